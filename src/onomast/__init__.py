@@ -1,0 +1,3 @@
+"""Race and ethnicity probabilities from names and places."""
+
+__version__ = "0.1.0"
