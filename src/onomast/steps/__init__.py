@@ -1,0 +1,1 @@
+"""What the Python models do: relations in, arrays to `stats`, a table out."""

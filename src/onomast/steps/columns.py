@@ -1,0 +1,19 @@
+"""From a relation's columns to arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from onomast.stats import Floats
+
+
+def position(column: str, slugs: Sequence[str]) -> str:
+    """SQL for a slug's position from 0, or -1. Numbers reach numpy far faster than text does."""
+    cases = " ".join(f"when '{slug}' then {i}" for i, slug in enumerate(slugs))
+    return f"case {column} {cases} else -1 end"
+
+
+def stacked(table: Any, columns: Sequence[str]) -> Floats:
+    """The named columns of an Arrow table or batch, as (records, columns)."""
+    return np.stack([table[column].to_numpy() for column in columns]).T
