@@ -1,0 +1,24 @@
+name: onomast
+version: "0.1.0"
+config-version: 2
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+profile: onomast
+
+model-paths: [models, python_models]
+test-paths: [tests/dbt]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# Defaults for every var are in macros/settings.sql, where users' own models see them too.
+models:
+  onomast:
+    +materialized: table
+    staging:
+      +materialized: view
+
+seeds:
+  onomast:
+    us:
+      +column_types: {lines: "{{ 'string' if target.type == 'spark' else 'text' }}"}

@@ -1,0 +1,65 @@
+{#
+    CTEs that end in `parsed_names`: the rows of `source`, with the column `full_name` cut into
+    onomast_parsed_first, _middle and _last. The parts are cleaned later, like any others.
+#}
+{% macro parse_full_names(source, full_name) %}
+    {% set particles = onomast.rule('particles') %}
+    {% set surname = ('(?:(?:' ~ particles ~ ') )*' if particles else '') ~ '[^ ]+' %}
+
+    worded_full_names as (
+        select
+            *,
+            {{ onomast.substitute(onomast.without_asides(full_name, ',-'), ' ?([,-]) ?', '$1') }} as onomast_words
+        from {{ source }}
+        {{ onomast.fence() }}
+    ),
+
+    {# The first of several people. In "ANN & BO LEE" she shares the surname of the last. #}
+    single_full_names as (
+        {% set one = onomast.without('onomast_words', onomast.rule('comma_degrees'), '^([^,]+ [^,]+|.+,.+),', '$', '$1') %}
+        {% set one = onomast.without_honorifics(one) %}
+        {% set one = onomast.substitute(one, '^([^ ,&]+(?: [A-Z])?) ?&.*?[^ &] (' ~ surname ~ ')$', '$1 $2') %}
+        select
+            *,
+            {{ onomast.substitute(one, '^[ ,&]+|[ ,]*(&.*)?$') }} as onomast_person
+        from worded_full_names
+        {{ onomast.fence() }}
+    ),
+
+    {# All become "LAST,FIRST MIDDLE". With an initial at its end, a name is in that order already. #}
+    ordered_full_names as (
+        select
+            *,
+            case
+                when {{ onomast.is_business('onomast_words') }} then replace(onomast_words, ',', ' ') || ','
+                when onomast_person like '%,%' then {{ onomast.substitute('onomast_person', ', *(?:, *)*', ',') }}
+                when onomast_person not like '% %' then onomast_person || ','
+                when {{ onomast.matches('onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
+                    then {{ onomast.substitute('onomast_person', '^(.+) ([^ ]+ [A-Z])$', '$1,$2') }}
+                {% if particles %}
+                    when {{ onomast.matches('onomast_person', ' (?:' ~ particles ~ ') [^ ]+$') }}
+                        then {{ onomast.substitute(onomast.substitute('onomast_person', ' (' ~ surname ~ ')$', ',$1'), '^(.*),(.*)$', '$2,$1') }}
+                {% endif %}
+                else {{ onomast.substitute('onomast_person', '^(.*) ([^ ]+)$', '$2,$1') }}
+            end as onomast_ordered
+        from single_full_names
+        {{ onomast.fence() }}
+    ),
+
+    untitled_full_names as (
+        {% set titles = onomast.rule('titles') %}
+        select
+            *,
+            {{ onomast.without("split_part(onomast_ordered, ',', 2)", titles, '^', ' ', '') }} as onomast_given
+        from ordered_full_names
+    ),
+
+    parsed_names as (
+        select
+            *,
+            split_part(onomast_ordered, ',', 1) as onomast_parsed_last,
+            split_part(onomast_given, ' ', 1) as onomast_parsed_first,
+            substr(onomast_given, length(split_part(onomast_given, ' ', 1)) + 2) as onomast_parsed_middle
+        from untitled_full_names
+    )
+{% endmacro %}

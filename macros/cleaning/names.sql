@@ -1,0 +1,102 @@
+{# Removes whole words that match the pattern, with what `before` and `after` match. #}
+{% macro without(text, pattern, before=' ', after=' ', leave=' ') %}
+    {{ return(onomast.substitute(text, before ~ '(?:' ~ pattern ~ ')' ~ after, leave) if pattern else text) }}
+{% endmacro %}
+
+{# Whether the words hold one that marks a business. #}
+{% macro is_business(words) %}
+    {% set marks = onomast.rule('businesses') %}
+    {{ return(onomast.matches(words, '(^|[ ,-])(?:' ~ marks ~ ')($|[ ,-])') if marks else 'false') }}
+{% endmacro %}
+
+{# Words, with & and any marks in `keep`, up to an aside such as "aka" or "et al". #}
+{% macro without_asides(text, keep) %}
+    {% set words = "replace(" ~ onomast.words(text, '&' ~ keep) ~ ", ' AND ', ' & ')" %}
+    {{ return(onomast.without(words, onomast.rule('asides'), '[ ,]+', '($|[ ,].*)', '')) }}
+{% endmacro %}
+
+{# Words without the title before them, or the suffixes and degrees after. #}
+{% macro without_honorifics(words) %}
+    {% set degrees = onomast.rule('degrees') %}
+    {% set suffixes = onomast.rule('suffixes') %}
+    {% set titles = onomast.rule('titles') %}
+    {% set untitled = onomast.without(words, titles and '(?:(?:' ~ titles ~ ')(?: & | |$))+', '^', '', '') %}
+    {% set endings = [degrees, suffixes] | select | join('|') %}
+    {% set unended = onomast.without(untitled, endings and '(?:[ ,-]+(?:' ~ endings ~ '))+', '', ' *($|,|&)', '$1') %}
+    {{ return(onomast.without(unended, suffixes, '(^|[ ,])', '(?: |$)', '$1')) }}
+{% endmacro %}
+
+{#
+    CTEs that end in `cleaned_names`: each (kind, raw_name) of `source` with the words that are
+    the person's name ('' if none), their lookup key, is_business, and pair_bits, in which bit i is
+    set if the name could be its half of the pack's ith placeholder pair, such as JOHN DOE.
+#}
+{% macro clean_names(source) %}
+    {% set rules = onomast.pack().rules %}
+    {% set placeholders = rules.get('placeholders', {}) %}
+
+    worded_names as (
+        select
+            kind,
+            raw_name,
+            {{ onomast.without_asides('raw_name', ',') }} as words
+        from {{ source }}
+        {{ onomast.fence() }}
+    ),
+
+    {# Of several people in a cell, the first is scored. In "A & B SMITH", that is A SMITH. #}
+    untitled_names as (
+        {% set one = onomast.without('words', onomast.rule('comma_degrees'), ' ?, ?', '$', '') %}
+        {% set one = onomast.without_honorifics(one) %}
+        {% set one = onomast.substitute(one, '^([A-Z]) ?&.* |^&|&.*', '$1 ') %}
+        select
+            kind,
+            raw_name,
+            {{ onomast.is_business('words') }} as is_business,
+            trim({{ onomast.substitute(one, '[ ,]+', ' ') }}) as words
+        from worded_names
+        {{ onomast.fence() }}
+    ),
+
+    {# An initial after a name is no part of it: DANIEL A is not DANIELA. #}
+    real_names as (
+        {% set fillers = (placeholders.get('any', []) + ['[0-9]+']) | join('|') %}
+        {% set real = onomast.without("' ' || words || ' '", '(?:(?:' ~ fillers ~ ') )+', after='') %}
+        select
+            kind,
+            raw_name,
+            is_business,
+            case
+                when is_business then ''
+                {% for kind, stand_ins in placeholders.items() if kind != 'any' %}
+                    when kind = {{ onomast.literal(kind) }} and {{ onomast.matches('words', '^(?:(?:' ~ stand_ins | join('|') ~ ') ?)$') }} then ''
+                {% endfor %}
+                else {{ onomast.substitute('trim(' ~ real ~ ')', '( [A-Z])+$') }}
+            end as words
+        from untitled_names
+        {{ onomast.fence() }}
+    ),
+
+    cleaned_names as (
+        select
+            kind,
+            raw_name,
+            is_business,
+            words,
+            replace(words, ' ', '') as name_key,
+            0
+            {% for first, last in rules.get('placeholder_pairs', []) %}
+                + case
+                    when kind = 'first' and words in ({{ onomast.literals(first) }}) then {{ 2 ** loop.index0 }}
+                    when kind = 'last' and words in ({{ onomast.literals(last) }}) then {{ 2 ** loop.index0 }}
+                    else 0
+                end
+            {% endfor %}
+            as pair_bits
+        from real_names
+    )
+{% endmacro %}
+
+{% macro literals(texts) %}
+    {%- for text in texts %}{{ onomast.literal(text) }}{{ ', ' if not loop.last }}{% endfor -%}
+{% endmacro %}

@@ -1,0 +1,67 @@
+{# The pack's manifest as a dictionary. It has no groups while dbt parses. #}
+{% macro pack() %}
+    {% set folder = onomast.pack_folder() %}
+    {% set seed = 'onomast_' ~ onomast.setting('pack') ~ '_manifest' %}
+    {% if not folder and target.type != 'duckdb' %}
+        {# Makes the calling model wait for the seed. #}
+        {% do ref(seed) %}
+    {% endif %}
+    {% set empty = {'groups': [], 'levels': [], 'rules': {}, 'weights': {}, 'smoothing': {}} %}
+    {% if not execute %}
+        {{ return(empty) }}
+    {% endif %}
+
+    {# The graph lasts for one invocation, so the manifest is read once. #}
+    {% if seed not in graph %}
+        {% set query %}
+            {% if folder %}
+                select content from read_text({{ onomast.file_literal(folder ~ '/pack.json') }})
+            {% else %}
+                select lines from {{ onomast.seed_rows(seed) }} as manifest
+            {% endif %}
+        {% endset %}
+        {% set found = run_query(query).rows %}
+        {% set manifest = fromjson(found[0][0], {}) if found else {} %}
+        {% if manifest.get('format') != 1 %}
+            {{ exceptions.raise_compiler_error(
+                'onomast_pack is not a pack of format 1. Check it with `onomast pack show`.'
+            ) }}
+        {% endif %}
+        {% for group in manifest.groups + manifest.get('merge', []) %}
+            {% if not modules.re.fullmatch('[a-z0-9_]+', group.slug) %}
+                {{ exceptions.raise_compiler_error('A slug may hold only a-z, 0-9 and _.') }}
+            {% endif %}
+        {% endfor %}
+        {% do graph.update({seed: dict(empty, **manifest)}) %}
+    {% endif %}
+    {{ return(graph[seed]) }}
+{% endmacro %}
+
+{# The folder that onomast_pack names, or none if it names seeds. #}
+{% macro pack_folder() %}
+    {% set pack = onomast.setting('pack') %}
+    {{ return(none if modules.re.fullmatch('[a-z0-9_]+', pack) else pack) }}
+{% endmacro %}
+
+{# The slugs that head the pack's tables. #}
+{% macro table_groups() %}
+    {{ return(onomast.pack().groups | map(attribute='slug') | list) }}
+{% endmacro %}
+
+{# The groups that get a probability, each with the table groups that it is the sum of. #}
+{% macro output_groups() %}
+    {% set groups = [] %}
+    {% for group in onomast.pack().get('merge') or onomast.pack().groups %}
+        {% do groups.append(dict({'parts': [group.slug]}, **group)) %}
+    {% endfor %}
+    {{ return(groups) }}
+{% endmacro %}
+
+{% macro groups() %}
+    {{ return(onomast.output_groups() | map(attribute='slug') | list) }}
+{% endmacro %}
+
+{# One of the pack's cleaning rules, as the alternatives of a pattern; empty if it has none. #}
+{% macro rule(name) %}
+    {{ return(onomast.pack().rules.get(name, []) | join('|')) }}
+{% endmacro %}

@@ -1,0 +1,31 @@
+{{ config(enabled=onomast.setting('engine', false)) }}
+
+{#
+    The command and the API run these queries over a view named `records`, without starting dbt.
+    They take the first that covers their roles: leaving roles out saves planning time.
+#}
+{% set names = ['last_name', 'first_name', 'middle_name', 'full_name'] %}
+{% set levels = onomast.pack().levels | map(attribute='name') | list %}
+{% set places = onomast.place_roles() | select('in', levels + ['place']) | list %}
+{% set variants = [] %}
+{% for place_roles in ([['zip'], places] if 'zip' in places else [places]) %}
+    {% for n_names in [2, 3, 4] %}
+        {% do variants.append(('full', names[:n_names] + place_roles, ['full'], false)) %}
+    {% endfor %}
+{% endfor %}
+{% for method in onomast.methods() %}
+    {% do variants.append((method, names + places, [method], true)) %}
+{% endfor %}
+{% do variants.append(('all', names + places, onomast.methods() | list, true)) %}
+
+{% for method, roles, methods, has_steps in variants %}
+    {% set ctes = onomast.score('records', dict(zip(roles, roles)), methods, has_steps) %}
+    select
+        '{{ method }}' as method,
+        '{{ roles | join(" ") }}' as roles,
+        {{ has_steps }} as has_steps,
+        {{ loop.index }} as preference,
+        {{ onomast.literal(modules.re.sub('\\s*\n\\s*', '\n', ctes)) }} as ctes,
+        {{ onomast.literal(onomast.evidence_columns()) }} as evidence_columns
+    {{ 'union all' if not loop.last }}
+{% endfor %}

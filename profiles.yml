@@ -1,0 +1,12 @@
+onomast:
+  target: duckdb
+  outputs:
+    duckdb:
+      type: duckdb
+      path: "{{ env_var('ONOMAST_DATABASE', 'onomast.duckdb') }}"
+      threads: 2
+      config_options:
+        autoinstall_known_extensions: false
+      settings:
+        # Our joins have the small table on the right. Estimates for them are too rough to help.
+        disabled_optimizers: join_order,build_side_probe_side

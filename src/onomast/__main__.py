@@ -1,0 +1,5 @@
+import sys
+
+from onomast.cli import main
+
+sys.exit(main())

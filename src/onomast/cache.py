@@ -1,0 +1,63 @@
+"""The reference database: the pack's tables and the scoring SQL, built by dbt once and kept."""
+
+import hashlib
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from shutil import rmtree
+
+import duckdb
+
+from onomast.packs.manifest import BUILT_IN, PackName, read_manifest
+from onomast.project import PROJECT
+
+DATABASE = "onomast.duckdb"
+KEEP_SECONDS = 30 * 24 * 3600
+
+
+def reference_database(pack: PackName = "us") -> Path:
+    """The DuckDB file for this pack and this release, built if need be. It holds no records."""
+    read_manifest(pack)
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    cache = Path(os.environ.get("ONOMAST_CACHE") or home / "onomast").resolve()
+    folder = cache / f"reference-{_fingerprint(pack)}"
+    if not (folder / DATABASE).exists():
+        _build(pack, folder)
+    return folder / DATABASE
+
+
+def _fingerprint(pack: PackName) -> str:
+    digest = hashlib.sha256(f"{duckdb.__version__} {pack in BUILT_IN and pack}".encode())
+    sources = [*PROJECT.glob("macros/**/*.sql"), *PROJECT.glob("models/reference/*.sql")]
+    if pack in BUILT_IN:
+        # The seeds are too large to read at every start.
+        for seed in sorted(PROJECT.glob("seeds/us/*.csv")):
+            digest.update(f"{seed.stat().st_size} {seed.stat().st_mtime_ns}".encode())
+    else:
+        sources += [Path(pack) / "pack.json", *Path(pack).glob("*.csv")]
+    for path in sorted(sources, key=lambda path: path.name):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:20]
+
+
+def _build(pack: PackName, folder: Path) -> None:
+    from onomast.dbt_runner import pack_var, run_dbt
+
+    if pack not in BUILT_IN:
+        from onomast.packs.store import load_pack
+
+        load_pack(pack)
+    print("Preparing the reference tables. This happens once for each pack.", file=sys.stderr)
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    # Two first runs may build at once: each works apart, and either's result will do.
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        settings = {"pack": pack_var(pack), "engine": True}
+        run_dbt(["run", "--select", "path:models/reference"], settings, Path(scratch))
+        with duckdb.connect(Path(scratch, DATABASE)) as con:
+            con.execute("checkpoint")
+        Path(scratch, DATABASE).replace(folder / DATABASE)
+    for old in folder.parent.glob("reference-*"):
+        if time.time() - old.stat().st_mtime > KEEP_SECONDS:
+            rmtree(old, ignore_errors=True)

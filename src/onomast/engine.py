@@ -1,0 +1,153 @@
+"""Runs the scoring SQL that dbt compiled, on a user's table."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from onomast.cache import reference_database
+from onomast.errors import OnomastError
+from onomast.packs.manifest import Manifest, PackName, output_groups, read_manifest
+from onomast.quoting import literal
+from onomast.roles import NAME_ROLES, PLACE_ROLES, flag, squash, usual_role
+from onomast.tables import Table
+from onomast.tables.reading import open_table
+from onomast.workspace import workspace
+
+SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
+STEPS = ("after_place", "after_last", "after_first")
+MAX_NAME = 1_000
+ENOUGH_PLACES = 100
+
+
+@dataclass
+class Engine:
+    """A connection on which the pack's ref_ tables can be read. It scores one table at a time."""
+
+    con: duckdb.DuckDBPyConnection
+    workdir: Path
+    manifest: Manifest
+
+    def open(
+        self,
+        source: Any,
+        name: str = "source",
+        encoding: str | None = None,
+        sheet: str | None = None,
+        expected: Collection[str | None] = (),
+    ) -> Table:
+        """Open a path or frame of records. `expected` are headers that the user has named."""
+        named = {squash(header) for header in expected if header}
+
+        def is_header(cell: str) -> bool:
+            return squash(cell) in named or usual_role(cell) is not None
+
+        return open_table(self.con, source, name, self.workdir, encoding, sheet, is_header)
+
+    def scored(
+        self,
+        table: Table,
+        roles: Mapping[str, str],
+        method: str = "full",
+        explain: bool = False,
+        evidence: bool = False,
+    ) -> str:
+        """A query for the table's columns, then those of `added_columns`, in no order.
+
+        `evidence` adds is_business, place_id, person_hash, and last_key, first_key and middle_key:
+        the cleaned names. The method `all` is `full` with p_<method>_<group> for every method.
+        """
+        ctes, evidence_columns = self._prepare(table, roles, method, explain)
+        groups = output_groups(self.manifest)
+        main = "full" if method == "all" else method
+        others = [*STEPS * explain, *SQL_METHODS * (method == "all")]
+        columns = [
+            "record_id",
+            *(f"c{i}" for i in range(len(table.headers))),
+            *(f"onomast_p_{main}_{g} as p_{g}" for g in groups),
+            "onomast_name_match as name_match, onomast_place_match as place_match",
+            *(f"onomast_p_{other}_{g} as p_{other}_{g}" for other in others for g in groups),
+        ]
+        if evidence:
+            keys = (f"onomast_{kind}_key as {kind}_key" for kind in ("last", "first", "middle"))
+            columns += [evidence_columns, *keys]
+        return f"with {ctes} select {', '.join(columns)} from posteriors"
+
+    def added_columns(self, explain: bool = False) -> list[str]:
+        """The columns that scoring adds."""
+        groups = output_groups(self.manifest)
+        steps = [f"p_{step}_{g}" for step in STEPS * explain for g in groups]
+        return [*(f"p_{g}" for g in groups), "name_match", "place_match", *steps]
+
+    def count(self, table: Table, roles: Mapping[str, str]) -> int:
+        """The number of records, once their names and places are known to be within the limit."""
+        headers = [roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles]
+        lengths = "".join(f", max(length({table.column(h)}::varchar))" for h in headers)
+        n_records, *longest = self.row(f"select count(*){lengths} from {table.view}")
+        for header, length in zip(headers, longest, strict=True):
+            if (length or 0) > MAX_NAME:
+                raise OnomastError(
+                    f'Column "{header}" has a cell of {length:,} characters, and the limit for a '
+                    f"name or place is {MAX_NAME:,}. Check that it is the right column."
+                )
+        return int(n_records)
+
+    def check_places(
+        self, table: Table, roles: Mapping[str, str], seen: Collection[str] = ()
+    ) -> None:
+        """Refuse a place column in which none of many values matches. Levels `seen` did match."""
+        places = {role: header for role, header in roles.items() if role in PLACE_ROLES}
+        doubtful = [role for role in places if role not in seen]
+        if not doubtful:
+            return
+        ctes, _ = self._prepare(table, places, "geography", False)
+        found = self.con.execute(f"with {ctes} select distinct place_role from place_matches")
+        for role in set(doubtful) - {role for (role,) in found.fetchall()}:
+            filled = f"trim({table.column(places[role])}::varchar) <> ''"
+            (n_values,) = self.row(f"select count(*) from {table.view} where {filled}")
+            if n_values >= ENOUGH_PLACES:
+                raise OnomastError(
+                    f'None of the {n_values:,} values in column "{places[role]}" is a {role} that '
+                    "the pack knows. Export whole codes as text (a county's name or short code "
+                    f"needs a state column), name another column with {flag(role)}, or leave this "
+                    f'one out with --ignore "{places[role]}".'
+                )
+
+    def row(self, query: str) -> tuple[Any, ...]:
+        """The one row of a query."""
+        return self.con.execute(query).fetchall()[0]
+
+    def _prepare(
+        self, table: Table, roles: Mapping[str, str], method: str, explain: bool
+    ) -> tuple[str, str]:
+        """Choose the leanest stored query, and make the view `records` that it reads."""
+        needed = ", ".join(literal(role) for role in roles if role in NAME_ROLES + PLACE_ROLES)
+        covered, ctes, evidence_columns = self.row(
+            f"select roles, ctes, evidence_columns from ref_scoring_queries "
+            f"where method = {literal(method)} and has_steps >= {explain} "
+            f"and list_has_all(string_split(roles, ' '), [{needed}]) order by preference limit 1"
+        )
+        columns = ", ".join(
+            f"{table.column(roles[role]) if role in roles else 'null::varchar'} as {role}"
+            for role in covered.split()
+        )
+        self.con.execute(
+            f"create or replace temp view records as select *, {columns} from {table.view}"
+        )
+        return ctes, evidence_columns
+
+
+@contextmanager
+def open_engine(pack: PackName = "us") -> Iterator[Engine]:
+    """An engine for the pack, in a private workspace."""
+    database = reference_database(pack)
+    with workspace() as (con, workdir):
+        con.execute(
+            f"attach {literal(database)} as onomast (read_only); "
+            "set search_path = 'memory.main,onomast.main'; "
+            "set disabled_optimizers = 'join_order,build_side_probe_side'"
+        )
+        yield Engine(con, workdir, read_manifest(pack))

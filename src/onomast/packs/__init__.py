@@ -1,0 +1,1 @@
+"""Packs: the groups, name counts and place counts of one population."""

@@ -1,0 +1,61 @@
+"""Users' tables, in and out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from onomast.errors import OnomastError
+
+MAX_COLUMNS = 2_000
+MAX_CELL = 1_000_000
+FORMATS = {
+    **dict.fromkeys([".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz"], "text"),
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    ".xlsx": "xlsx",
+    ".dta": "stata",
+}
+
+
+@dataclass
+class Table:
+    """A user's table as a DuckDB view: record_id, from 1, then its columns as c0, c1 and so on.
+
+    Headers stay out of the SQL, as they may be blank, repeated or hold anything. `original` is
+    what the view cannot hold but a writer of the same format can keep, such as value labels.
+    """
+
+    view: str
+    headers: list[str]
+    format: str
+    original: Any = None
+
+    def column(self, header: str) -> str:
+        """The view's column for a header."""
+        return f"c{self.headers.index(header)}"
+
+
+def file_format(path: Path) -> str:
+    """text, parquet, xlsx or stata, by the end of the file's name."""
+    for suffix, name in FORMATS.items():
+        if path.name.lower().endswith(suffix):
+            return name
+    raise OnomastError(f"The format of {path} is unknown. Use one of {', '.join(FORMATS)}.")
+
+
+def check_width(n_columns: int) -> None:
+    if n_columns > MAX_COLUMNS:
+        raise OnomastError(
+            f"The table has {n_columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Keep a key and the columns to score, and join the result back."
+        )
+
+
+def distinct_headers(headers: list[str]) -> list[str]:
+    """Headers for formats in which each must be given, and differ in more than case."""
+    used: dict[str, str] = {}
+    for position, header in enumerate(headers, 1):
+        name = header or f"column_{position}"
+        while name.lower() in used:
+            name += f"_{position}"
+        used[name.lower()] = name
+    return list(used.values())

@@ -1,0 +1,94 @@
+"""Opens any table that a user may bring."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from onomast.errors import OnomastError
+from onomast.quoting import file_literal, identifier
+from onomast.tables import Table, check_width, distinct_headers, file_format
+from onomast.tables.header import IsHeader
+from onomast.tables.text import open_text
+
+
+def open_table(
+    con: duckdb.DuckDBPyConnection,
+    source: Any,
+    name: str,
+    workdir: Path,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    is_header: IsHeader | None = None,
+) -> Table:
+    """A path or a frame as the view `name`. `is_header` helps to tell the header from a title."""
+    if not isinstance(source, str | PathLike):
+        return open_frame(con, source, name)
+    path = Path(source)
+    if not path.is_file():
+        raise OnomastError(f"There is no file {path}. Check the path.")
+    match file_format(path):
+        case "text":
+            return open_text(con, path, name, workdir, encoding, is_header)
+        case "parquet":
+            return _open_parquet(con, path, name)
+        case "xlsx":
+            import pyarrow as pa
+
+            from onomast.tables.sheets import read_sheet, typed_column
+
+            headers, rows = read_sheet(path, sheet, is_header)
+            columns = [typed_column([row[i] for row in rows]) for i in range(len(headers))]
+            open_frame(con, pa.table(columns, names=headers), name)
+            return Table(name, headers, "xlsx", rows)
+        case _:
+            from onomast.tables.stata import read_stata
+
+            shown, stored = read_stata(path)
+            return Table(name, open_frame(con, shown, name).headers, "stata", stored)
+
+
+def open_frame(
+    con: duckdb.DuckDBPyConnection, source: Any, name: str, only: list[str] | None = None
+) -> Table:
+    """A frame, or `only` some of its columns, as the view `name`."""
+    from onomast.tables.frames import as_frame, frame_headers, numbered
+
+    frame = as_frame(source)
+    headers = frame_headers(frame)
+    positions = [i for i, header in enumerate(headers) if only is None or header in only]
+    check_width(len(positions))
+    con.register(name, numbered(frame, positions))
+    return Table(name, [headers[i] for i in positions], "frame")
+
+
+def _open_parquet(con: duckdb.DuckDBPyConnection, path: Path, name: str) -> Table:
+    rows = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
+    try:
+        headers = con.sql(f"from {rows}").columns
+    except duckdb.Error:
+        raise OnomastError(f"{path} is damaged or is not Parquet. Copy it again.") from None
+    check_width(len(headers))
+    cells = ", ".join(f"c{i}" for i in range(len(headers)))
+    con.execute(
+        f"create temp view {name} as "
+        f"select file_row_number + 1 as record_id, * from {rows} as file_rows({cells})"
+    )
+    return Table(name, headers, "parquet", path)
+
+
+def read_frame(
+    source: Any,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    is_header: IsHeader | None = None,
+) -> Any:
+    """A small table as a pandas frame. The cells of a text file are text, or null if empty."""
+    from onomast.workspace import workspace
+
+    with workspace() as (con, workdir):
+        table = open_table(con, source, "source", workdir, encoding, sheet, is_header)
+        headers = distinct_headers(table.headers)
+        columns = ", ".join(f"c{i} as {identifier(name)}" for i, name in enumerate(headers))
+        return con.sql(f"select {columns} from source order by record_id").df()

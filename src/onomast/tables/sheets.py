@@ -1,0 +1,137 @@
+"""Reads and writes Excel workbooks."""
+
+import datetime
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from onomast.errors import OnomastError
+from onomast.tables.header import IsHeader, find_header
+
+MAX_UNPACKED_BYTES = 2**30
+MAX_CELLS = 50_000_000
+MAX_ROWS = 1_048_575
+MAX_TEXT = 32_767
+
+
+def read_sheet(
+    path: Path, sheet: str | None, is_header: IsHeader | None
+) -> tuple[list[str], list[list[Any]]]:
+    """The headers and rows of the one sheet that holds records. An empty cell is ''."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        _check_size(path)
+        book = CalamineWorkbook.from_path(path)
+        if sheet is not None and sheet not in book.sheet_names:
+            raise OnomastError(
+                f"{path} has no sheet {sheet}. It has {', '.join(book.sheet_names)}."
+            )
+        names = book.sheet_names if sheet is None else [sheet]
+        sheets = {name: book.get_sheet_by_name(name).to_python() for name in names}
+    except (CalamineError, zipfile.BadZipFile):
+        raise OnomastError(
+            f"{path} is damaged, locked by a password, or not xlsx. Save it again as xlsx."
+        ) from None
+    found = {name: find_header(rows, is_header) for name, rows in sheets.items() if rows}
+    found = {name: at for name, at in found.items() if at[1]} or found
+    if not found:
+        raise OnomastError(f"{path} is empty. It needs a header row.")
+    if len(found) > 1:
+        raise OnomastError(f"{path} has the sheets {', '.join(found)}. Choose one with --sheet.")
+    ((name, (position, _)),) = found.items()
+    header, *rows = sheets[name][position:]
+    rows = [row for row in rows if any(not isinstance(c, str) or c.strip() for c in row)]
+    return [cell_text(cell) for cell in header], rows
+
+
+def _check_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        n_cells = 0
+        for member in archive.namelist():
+            with archive.open(member) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
+            if corner:
+                width = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
+                n_cells += width * int(corner[2])
+        n_bytes = sum(member.file_size for member in archive.infolist())
+    if n_bytes > MAX_UNPACKED_BYTES or n_cells > MAX_CELLS:
+        raise OnomastError(
+            f"{path} is past the limit of {MAX_CELLS:,} cells, or 1 GiB unpacked. Save it as CSV."
+        )
+
+
+def cell_text(cell: Any) -> str:
+    """A cell as Excel shows it: 19104, not 19104.0, and TRUE, which is also a surname."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def typed_column(cells: Sequence[Any]) -> list[Any]:
+    """A column's values if they have one type, and otherwise their text. Empty cells are None."""
+    kinds = {type(cell) for cell in cells if cell != ""}
+    if kinds <= {float, int} and all(c == "" or (c == int(c) and abs(c) < 2**53) for c in cells):
+        return [None if cell == "" else int(cell) for cell in cells]
+    if len(kinds) == 1 or kinds == {float, int}:
+        return [None if cell == "" else cell for cell in cells]
+    return [cell_text(cell) or None for cell in cells]
+
+
+def check_height(n_rows: int) -> None:
+    if n_rows > MAX_ROWS:
+        raise OnomastError(
+            f"A sheet holds {MAX_ROWS:,} rows, not {n_rows:,}. Write CSV or Parquet."
+        )
+
+
+def write_sheet(path: Path, headers: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write one sheet, in which text is always text and never a formula or a link."""
+    import xlsxwriter
+
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    try:
+        with xlsxwriter.Workbook(path, options) as book:
+            sheet = book.add_worksheet()
+            formats = {
+                kind: book.add_format({"num_format": pattern})
+                for kind, pattern in (
+                    (datetime.date, "yyyy-mm-dd"),
+                    (datetime.datetime, "yyyy-mm-dd hh:mm:ss"),
+                    (datetime.time, "hh:mm:ss"),
+                    (datetime.timedelta, "[h]:mm:ss"),
+                )
+            }
+            for column, header in enumerate(headers):
+                sheet.write_string(0, column, header)
+            for r, row in enumerate(rows, 1):
+                for c, cell in enumerate(row):
+                    if cell is None or cell == "" or cell != cell:
+                        continue
+                    if isinstance(cell, bool):
+                        sheet.write_boolean(r, c, cell)
+                    elif _fits_a_number(cell):
+                        sheet.write_number(r, c, cell)
+                    elif type(cell) in formats and _fits_a_date(cell):
+                        sheet.write_datetime(r, c, cell, formats[type(cell)])
+                    elif sheet.write_string(r, c, str(cell)):
+                        raise OnomastError(
+                            f'Record {r} has over {MAX_TEXT:,} characters in "{headers[c]}", '
+                            "which a sheet cannot hold. Write CSV or Parquet."
+                        )
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise OSError(str(error)) from None
+
+
+def _fits_a_number(cell: Any) -> bool:
+    """Excel keeps 15 digits, so a longer identifier goes in as text."""
+    if isinstance(cell, float):
+        return abs(cell) != float("inf")
+    return isinstance(cell, int | Decimal) and len(Decimal(cell).as_tuple().digits) <= 15
+
+
+def _fits_a_date(cell: Any) -> bool:
+    return getattr(cell, "tzinfo", None) is None and getattr(cell, "year", 1900) >= 1900

@@ -1,0 +1,143 @@
+"""Reads CSV and its kin, with every cell as text."""
+
+import csv
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import duckdb
+
+from onomast.errors import OnomastError
+from onomast.quoting import file_literal, literal
+from onomast.tables import MAX_CELL, Table, check_width
+from onomast.tables.header import ROWS_SEARCHED, IsHeader, find_header
+
+SEPARATORS = ",;\t|"
+
+
+def open_text(
+    con: duckdb.DuckDBPyConnection,
+    path: Path,
+    name: str,
+    workdir: Path,
+    encoding: str | None,
+    is_header: IsHeader | None,
+) -> Table:
+    """Load the file into DuckDB: directly if it is tidy UTF-8, and otherwise from a tidied copy."""
+    csv.field_size_limit(MAX_CELL)
+    with _lines(path, encoding) as lines:
+        sample = list(islice(lines, 2 * ROWS_SEARCHED))
+        if any("\0" in line for line in sample):
+            raise UnicodeError
+        separator, position, headers = _layout(sample, is_header)
+    if not any(headers):
+        raise OnomastError(f"{path} is empty. It needs a header row.")
+    check_width(len(headers))
+    table = Table(name, headers, "text")
+    # With one column, DuckDB's threads cannot tell a row's start from a line in a quoted cell.
+    if position == 0 and encoding is None and len(headers) > 1:
+        try:
+            _load(con, table, path, f"delim = {literal(separator)}, max_line_size = {MAX_CELL}")
+            return table
+        except (
+            duckdb.InvalidInputException,
+            duckdb.DataError,
+            duckdb.NotSupportedError,
+            duckdb.IOException,
+        ):
+            # DuckDB's message quotes the row. Tidying mends the file, or names the fault safely.
+            pass
+    copy = workdir / f"{name}.csv"
+    with _lines(path, encoding) as lines:
+        _tidy(lines, separator, position, copy)
+    _load(con, table, copy, f"delim = ',', max_line_size = {5 * MAX_CELL}, parallel = false")
+    return table
+
+
+@contextmanager
+def _lines(path: Path, encoding: str | None) -> Iterator[TextIO]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding=encoding or "utf-8-sig", newline="") as lines:
+            yield lines
+    except UnicodeError:
+        raise OnomastError(
+            f"{path} is not {encoding or 'UTF-8'} text. Name its encoding, such as "
+            "--encoding cp1252 or --encoding utf-16."
+        ) from None
+    except LookupError:
+        raise OnomastError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise OnomastError(f"{path} is cut short, or is not gzip. Copy it again.") from None
+    except csv.Error:
+        raise OnomastError(
+            f"{path} has a cell or row of over {MAX_CELL:,} characters, which is the limit. "
+            "Shorten it, or close the quote that opens it."
+        ) from None
+
+
+def _layout(sample: list[str], is_header: IsHeader | None) -> tuple[str, int, list[str]]:
+    """The separator that gives most known headers and even rows; the header's row and cells."""
+    sample[:1] = [line.removeprefix("\ufeff") for line in sample[:1]]
+    layouts = []
+    for separator in SEPARATORS:
+        rows = list(csv.reader(sample, delimiter=separator)) or [[]]
+        position, n_known = find_header(rows, is_header)
+        body = [row for row in rows[position:] if row]
+        even = sum(len(row) == len(rows[position]) for row in body) / max(len(body), 1)
+        merit = (n_known, len(rows[position]) > 1 and even >= 0.5, even, len(rows[position]))
+        layouts.append((merit, separator, position, rows[position]))
+    return max(layouts, key=lambda layout: layout[0])[1:]
+
+
+def _tidy(lines: TextIO, separator: str, position: int, copy: Path) -> None:
+    for _ in islice(csv.reader(lines, delimiter=separator), position):
+        pass
+    rows = csv.reader(lines, delimiter=separator, strict=True)
+    width, start = len(next(rows)), position + 2
+    with copy.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+        writer.writerow(range(width))
+        try:
+            for row in rows:
+                if sum(map(len, row)) > MAX_CELL:
+                    raise csv.Error("limit")
+                if len(row) == width:
+                    writer.writerow(row)
+                elif "".join(row).strip(" \t\x1a"):
+                    raise OnomastError(
+                        f"The row at line {start} has {len(row)} cells, but the header {width}. "
+                        "Put quotes round any cell that holds the separator, and remove any footer."
+                    )
+                start = position + rows.line_num + 1
+        except csv.Error as error:
+            if "limit" in str(error):
+                raise
+            raise OnomastError(
+                f"The row at line {start} has a quote that is not closed, or text after one. "
+                'Write a quote inside a quoted cell twice ("").'
+            ) from None
+
+
+def _load(con: duckdb.DuckDBPyConnection, table: Table, path: Path, options: str) -> None:
+    cells = [f"c{i}" for i in range(len(table.headers))]
+    types = ", ".join(f"{cell}: 'varchar'" for cell in cells)
+    # Nearly every cell starts above a space, which spares it the trim.
+    has_text = " or ".join(f"{c} >= '!' or trim({c}, ' ' || chr(9)) <> ''" for c in cells)
+    compression = "gzip" if path.suffix.lower() == ".gz" else "none"
+    con.execute(
+        f"""
+        create temp table {table.view}_rows as
+        select * from read_csv(
+            {file_literal(path)}, columns = {{{types}}}, {options},
+            header = true, quote = '"', escape = '"', auto_detect = false,
+            compression = '{compression}', hive_partitioning = false
+        )
+        where {has_text};
+        create temp view {table.view} as select rowid + 1 as record_id, * from {table.view}_rows
+        """
+    )

@@ -1,0 +1,43 @@
+"""A private place to work: a DuckDB connection, and a folder that it may spill to."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from onomast.errors import OnomastError
+
+MEMORY_MB = 1400
+MEMORY_MB_PER_THREAD = 350
+
+
+@contextmanager
+def workspace() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    """Only the user can read the folder, and it is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="onomast-") as folder:
+        memory = max(MEMORY_MB, MEMORY_MB_PER_THREAD * (os.cpu_count() or 1))
+        config = {
+            "autoinstall_known_extensions": False,
+            "temp_directory": folder,
+            "memory_limit": os.environ.get("ONOMAST_MEMORY", f"{memory}MB"),
+        }
+        try:
+            with duckdb.connect(config=config) as con:  # type: ignore[arg-type]
+                con.execute("set enable_progress_bar_print = false")
+                yield con, Path(folder)
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from None
+        except duckdb.OutOfMemoryException:
+            raise OnomastError(
+                "Memory or temporary disk space ran out. Allow more memory with "
+                "ONOMAST_MEMORY=8GB, or point TMPDIR at a larger disk."
+            ) from None
+        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+            # The message may quote a name.
+            raise OnomastError(
+                f"The input is damaged, or holds a value that cannot be read "
+                f"({type(error).__name__}). Export it again."
+            ) from None
