@@ -1,13 +1,51 @@
 {% set relation = onomast.setting('relation') or onomast.seed_rows('onomast_demo_records') %}
+{% set text, number = dbt.type_string(), onomast.type_double() %}
 {% set named = {} %}
 {% for role in onomast.name_roles() + onomast.place_roles() %}
     {% do named.update({role: onomast.setting(role)}) %}
 {% endfor %}
+{% set roles = onomast.find_roles(relation, named) %}
+
+{% set extras = {'stratum': onomast.setting('by')} %}
+{% for role in onomast.label_roles() + ['case_id', 'cluster', 'rake_place'] %}
+    {% do extras.update({role: onomast.setting(role)}) %}
+{% endfor %}
+{% for kind in ['outcomes', 'controls', 'features'] %}
+    {% for column in onomast.study_columns(kind) %}
+        {% do extras.update({column.alias: column.name}) %}
+    {% endfor %}
+{% endfor %}
+{% set dataset = onomast.setting('dataset') %}
+{% set record_id = onomast.setting('key') or onomast.setting('record_id') %}
+{% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=record_id)) %}
 
 select
-    {% for role, column in onomast.find_roles(relation, named).items() %}
-        cast({{ onomast.identifier(column) }} as {{ dbt.type_string() }}) as {{ role }},
+    {% if dataset %}
+        coalesce(cast({{ onomast.identifier(dataset) }} as {{ text }}), '') as dataset,
+    {% else %}
+        {{ onomast.literal('records') }} as dataset,
+    {% endif %}
+    {% if record_id %}
+        {{ onomast.identifier(record_id) }} as record_id,
+    {% else %}
+        row_number() over ({{ 'partition by ' ~ onomast.identifier(dataset) if dataset }}) as record_id,
+    {% endif %}
+    {% for role, column in roles.items() %}
+        cast({{ onomast.identifier(column) }} as {{ text }}) as {{ role }},
     {% endfor %}
-    'records' as dataset,
-    row_number() over () as record_id
+    {% for alias, column in extras.items() %}
+        nullif(trim(cast({{ onomast.identifier(column) if column else 'null' }} as {{ text }})), '') as {{ alias }},
+    {% endfor %}
+    {% for tool in onomast.compared_tools() %}
+        {% set cells = [] %}
+        {% for g in onomast.groups() %}
+            {% do cells.append('cast(' ~ onomast.identifier(tool.prefix ~ g) ~ ' as ' ~ number ~ ')') %}
+        {% endfor %}
+        -- Rescaled, since tools round their figures or give percentages.
+        {% for g in onomast.groups() %}
+            {{ cells[loop.index0] }} / nullif({{ cells | join(' + ') }}, 0) as {{ tool.alias }}_{{ g }},
+        {% endfor %}
+    {% endfor %}
+    {% set weight = onomast.setting('weight') %}
+    cast({{ onomast.identifier(weight) if weight else 1 }} as {{ number }}) as weight
 from {{ relation }} as records

@@ -1,0 +1,52 @@
+{# Our methods that a study may rest on, simplest first. BIRDiE's probabilities hold only for
+   the outcome that they were fitted on, and raking is asked for, so neither competes. #}
+{% macro competing_methods() %}
+    {{ return(['surname', 'geography', 'bisg', 'bifsg', 'fbisg', 'full', 'learned']) }}
+{% endmacro %}
+
+{# One row per record and method: dataset, record_id, method, p_<group>, and the `carried` columns
+   of int_records__labelled. `labelled` keeps records with has_label, and `among`, a relation of
+   (dataset, method), keeps those pairs. Each branch filters itself, so unwanted ones cost nothing. #}
+{% macro method_rows(carried=[], labelled=false, among=none) %}
+    {% set groups = onomast.groups() %}
+    {% set records = ref('onomast', 'int_records__labelled') %}
+    {% set branches = [] %}
+    {% for method in ['surname', 'geography', 'bisg', 'bifsg', 'full'] %}
+        {% do branches.append({'method': onomast.literal(method), 'prefix': 'r.p_' ~ method ~ '_'}) %}
+    {% endfor %}
+    {% for tool in onomast.compared_tools() %}
+        {% do branches.append({'method': onomast.literal(tool.name), 'prefix': 'r.' ~ tool.alias ~ '_', 'has_gaps': true}) %}
+    {% endfor %}
+    {% for name in [] if onomast.setting('python_models') %}
+        {% do branches.append({'method': 'm.method', 'prefix': 'm.p_', 'model': ref('onomast', name)}) %}
+    {% endfor %}
+
+    {% for branch in branches %}
+        select
+            r.dataset,
+            r.record_id,
+            {{ branch.method }} as method
+            {%- for g in groups %}, {{ branch.prefix }}{{ g }} as p_{{ g }}{% endfor %}
+            {%- for column in carried %}, r.{{ column }}{% endfor %}
+        {% if branch.model %}
+            from {{ branch.model }} as m
+            inner join {{ records }} as r on m.dataset = r.dataset and m.record_id = r.record_id
+        {% else %}
+            from {{ records }} as r
+        {% endif %}
+        {% if among %}
+            inner join {{ among }} as a on r.dataset = a.dataset and {{ branch.method }} = a.method
+        {% endif %}
+        where {{ 'r.has_label' if labelled else '1 = 1' }}
+            {% if branch.has_gaps %}and {{ branch.prefix }}{{ groups | first }} is not null{% endif %}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
+{# One labelled record's log loss. The floor keeps a single zero from making the mean infinite. #}
+{% macro log_loss() -%}
+    -ln(greatest(
+        case group_label {% for g in onomast.groups() %} when '{{ g }}' then p_{{ g }}{% endfor %} end,
+        1e-4
+    ))
+{%- endmacro %}

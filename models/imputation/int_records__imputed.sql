@@ -1,0 +1,9 @@
+{{ config(materialized='view') }}
+
+{{ onomast.method_rows(
+    [
+        'group_label', 'race_label', 'is_hispanic', 'has_label', 'weight',
+        'place_id', 'is_business', 'case_id', 'cluster',
+    ],
+    among=ref('study_methods')
+) }}

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ onomast.method_rows() }}
