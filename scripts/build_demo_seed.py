@@ -1,0 +1,10 @@
+"""Rebuild the generated records that plain `dbt build` studies."""
+
+import pandas as pd
+
+from onomast.demos.courts import court_files
+from onomast.project import PROJECT
+
+files = court_files({"small": 900, "criminal": 300, "evictions": 600})
+records = pd.concat(table.assign(dataset=name) for name, table in files.items())
+records.to_csv(PROJECT / "seeds/demo/onomast_demo_records.csv", index=False, lineterminator="\n")
