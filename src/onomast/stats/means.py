@@ -1,0 +1,114 @@
+"""Group means of an outcome, with the sampling covariance of each way of taking them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from onomast.stats import Floats, Ints
+from onomast.stats.sampling import Sample
+
+THRESHOLD = 0.8
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One mean for each group, NaN for an empty group. `sizes` are effective numbers of people."""
+
+    means: Floats
+    covariance: Floats
+    sizes: Floats
+    labels_to_halve: Floats | None = None
+
+
+class GroupMeans:
+    """Means of `y` when record i is in group r by the fraction q[i, r].
+
+    With `controls`, they are the means that a linear regression on groups and controls predicts
+    for each group at the whole sample's mean controls.
+    """
+
+    def __init__(
+        self, q: Floats, y: Floats, sample: Sample, controls: sparse.csr_array | None = None
+    ) -> None:
+        self._q, self._sample = q, sample
+        w = sample.weights
+        self.totals = w @ q
+        self._inverse = np.divide(1, self.totals, out=np.zeros(q.shape[1]), where=self.totals > 0)
+        self._centres = (w * y) @ q * self._inverse
+        self._y, self._controls = y, controls
+        self._lever = np.diag(self._inverse)
+        self.means = self._centres
+        if controls is not None:
+            weighted = sparse.diags_array(w) @ controls
+            x_groups = (weighted.T @ q) * self._inverse
+            x_all = weighted.sum(axis=0) / w.sum()
+            within = (weighted.T @ controls).toarray() - (x_groups * self.totals) @ x_groups.T
+            values, vectors = np.linalg.eigh(within)
+            kept = values > 1e-9 * w.sum()
+            inverse = (vectors[:, kept] / values[kept]) @ vectors[:, kept].T
+            slopes = inverse @ (weighted.T @ y - x_groups @ (self.totals * self._centres))
+            self._explained = controls @ slopes - x_all @ slopes
+            self._y = y - self._explained
+            self.means = self._centres = self._centres - slopes @ (x_groups - x_all[:, None])
+            self._imbalance = inverse @ (x_groups - x_all[:, None])
+            self._lever += x_groups.T @ self._imbalance
+
+    def influence(self) -> Floats:
+        """The change in each mean for a unit more weight on each record."""
+        residuals = self._y[:, None] - self._centres
+        residuals *= self._q
+        influence: Floats = residuals @ self._lever
+        if self._controls is not None:
+            influence -= (self._controls @ self._imbalance) * residuals.sum(axis=1)[:, None]
+            influence += self._explained[:, None] / self._sample.weights.sum()
+        return influence
+
+    def swings(self, rows: Ints) -> Floats:
+        """[i, r, k]: the change in mean k, for a unit of weight, if record i proved to be in r."""
+        lever = self._lever[None]
+        if self._controls is not None:
+            lever = lever - (self._controls[rows] @ self._imbalance)[:, None, :]
+        certain = (self._y[rows, None] - self._centres)[:, :, None] * lever
+        return np.asarray(certain - np.einsum("ir,irk->ik", self._q[rows], certain)[:, None, :])
+
+    def estimate(self, covariance: Floats | None = None) -> Estimate:
+        """The means with `covariance`, by default that of sampling with q held fixed."""
+        if covariance is None:
+            covariance = self._sample.covariance(self.influence())
+        squares = (self._sample.weights * self._sample.shared_weights) @ self._q
+        sizes = self.totals**2 / np.maximum(squares, 1e-300)
+        return Estimate(np.where(self.totals > 0, self.means, np.nan), covariance, sizes)
+
+
+def threshold_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
+    """Means over the records that are at least THRESHOLD likely to be in each group."""
+    return GroupMeans((p >= THRESHOLD).astype(np.float64), y, sample).estimate()
+
+
+def ols_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
+    """Regress y on the probabilities with no intercept. A group they do not identify gets NaN."""
+    gram = (p.T * sample.weights) @ p
+    inverse = np.linalg.pinv(gram, rtol=1e-10, hermitian=True)
+    means = inverse @ ((sample.weights * y) @ p)
+    covariance = inverse @ sample.covariance(p * (y - p @ means)[:, None]) @ inverse
+    is_identified = np.abs(np.diag(inverse @ gram) - 1) < 1e-4
+    sizes = sample.effective_weights() @ p
+    return Estimate(np.where(is_identified, means, np.nan), covariance, sizes)
+
+
+def updated_means(q: Floats, y: Floats, sample: Sample) -> Estimate:
+    """Means under probabilities that BIRDiE updated by y, allowing for the noise in that fit.
+
+    The covariance is the pooled yes/no model's, in which the information on the means is the
+    outer product of the scores. For the other models it is an approximation.
+    """
+    means = GroupMeans(q, y, sample)
+    scores = y[:, None] - means.means
+    spread = np.einsum("i,ir,ir,ir->r", sample.weights, q, scores, scores) / (means.totals + 1e-300)
+    scores *= q
+    # The prior is worth one record in each group.
+    prior = np.diag(spread * sample.weights.mean() + 1e-100)
+    bread = spread[:, None] * np.linalg.inv((scores.T * sample.weights) @ scores + prior)
+    meat = sample.covariance(scores) + prior * sample.weights.mean()
+    return means.estimate(bread @ meat @ bread.T)

@@ -1,0 +1,125 @@
+"""Multinomial tilts: probabilities proportional to exp(offset + features @ coefficients).
+
+Coefficients have the shape (features, groups), and are flattened in that order in every matrix.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from onomast.stats import Floats
+from onomast.stats.sampling import positive_part
+
+_CHUNK = 10_000
+
+
+@dataclass(frozen=True)
+class Belief:
+    """A normal distribution over a tilt's coefficients."""
+
+    mean: Floats
+    covariance: Floats
+    is_converged: bool = True
+
+
+def normalise(p: Floats) -> Floats:
+    """Scale each row to sum to one, in place."""
+    p /= (p @ np.ones(p.shape[1]))[:, None]
+    return p
+
+
+def log_odds(p: Floats) -> Floats:
+    """Bounded at about 1,000 to 1, past which no probability from names can be believed."""
+    return np.log((p + 1e-3) / (1 - p + 1e-3))
+
+
+def _inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix))
+
+
+def tilted(p: Floats, shift: Floats) -> Floats:
+    """Multiply the odds of `p` by exp(`shift`)."""
+    return normalise(p * np.exp(np.clip(shift, -300, 300)))
+
+
+def information(p: Floats, features: Floats, weights: Floats) -> Floats:
+    """The Fisher information on the coefficients, were each record's group observed."""
+    n_features, n_groups = features.shape[1], p.shape[1]
+    total = np.zeros((n_features * n_groups, n_features * n_groups))
+    for start in range(0, len(p), _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        x = features[rows] * np.sqrt(weights[rows, None])
+        both = (x[:, :, None] * p[rows, None, :]).reshape(len(x), -1)
+        total -= both.T @ both
+        own = x.T @ both
+        for group in range(n_groups):
+            total[group::n_groups, group::n_groups] += own[:, group::n_groups]
+    return total
+
+
+def label_information(p: Floats, likelihood: Floats, features: Floats, weights: Floats) -> Floats:
+    """The information in labels, less what the partial ones leave open."""
+    partial = np.count_nonzero(likelihood, axis=1) > 1
+    q = normalise(p[partial] * likelihood[partial])
+    lost = information(q, features[partial], weights[partial])
+    return positive_part(information(p, features, weights) - lost)
+
+
+def fit_labels(
+    p: Floats, likelihood: Floats, features: Floats, weights: Floats, prior: Belief
+) -> Belief:
+    """The posterior of the tilt that takes positive `p` to the labels, by Laplace's method.
+
+    `likelihood` is Pr(what was recorded | group): a row of the identity matrix for a whole label.
+    """
+
+    def terms(shift: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+        m = tilted(p, shift)
+        joint = m * likelihood
+        value = weights @ np.log(joint.sum(axis=1))
+        slope = (features.T * weights) @ (normalise(joint) - m)
+        return value, slope, lambda: label_information(m, likelihood, features, weights)
+
+    return _maximise(lambda b: terms(features @ b), prior.mean, _inverse(prior.covariance))
+
+
+def fit_totals(
+    p: Floats, totals: Floats, features: Floats, weights: Floats, penalty: Floats
+) -> Belief:
+    """The least tilt of `p` that brings each group's weighted feature sums near to `totals`."""
+
+    def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+        m = p * np.exp(np.clip(features @ b, -300, 300))
+        value = np.sum(totals * b) - weights @ np.log(m.sum(axis=1))
+        slope = totals - (features.T * weights) @ normalise(m)
+        return value, slope, lambda: information(m, features, weights)
+
+    return _maximise(terms, np.zeros_like(totals), np.diag(penalty.ravel()))
+
+
+def _maximise(
+    terms: Callable[[Floats], tuple[float, Floats, Callable[[], Floats]]],
+    centre: Floats,
+    precision: Floats,
+) -> Belief:
+    """Newton's method with step halving, on a log-likelihood plus a normal log prior."""
+    best, step, reached = centre, np.zeros_like(centre), -np.inf
+    covariance = _inverse(precision)
+    for _ in range(100):
+        trial = best + step
+        value, slope, curvature = terms(trial)
+        pull = precision @ (trial - centre).ravel()
+        value -= float((trial - centre).ravel() @ pull) / 2
+        if not value >= reached:
+            step /= 2
+            continue
+        best, reached = trial, value
+        covariance = _inverse(curvature() + precision)
+        gradient = slope.ravel() - pull
+        step = (covariance @ gradient).reshape(centre.shape)
+        # The Newton decrement: the mode is within a tenth of a standard error.
+        if gradient @ step.ravel() < 0.01:
+            return Belief(best + step, covariance)
+        step /= max(1.0, np.abs(step).max() / 3)
+    return Belief(best, covariance, is_converged=False)

@@ -1,0 +1,122 @@
+"""fBISG and BIRDiE against the outputs of the R packages wru and birdie."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from onomast.stats.birdie import birdie
+from onomast.stats.birdie_linear import birdie_linear
+from onomast.stats.birdie_mixed import birdie_mixed
+from onomast.stats.fbisg import fbisg
+from onomast.stats.means import GroupMeans, ols_means
+from onomast.stats.sampling import Sample
+from onomast.stats.variables import combine
+
+
+@pytest.fixture(scope="module")
+def golden(shared):
+    def read(name, **options):
+        return pd.read_csv(shared / "golden" / name, **options)
+
+    records, counts = read("records.csv"), read("place_counts.csv", index_col=0)
+    y, levels = pd.factorize(records.y_cat)
+    estimates = read("estimates.csv")
+
+    def expected(fit):
+        table = estimates[estimates.fit == fit].pivot(
+            index="level", columns="race", values="estimate"
+        )
+        return (table if fit.startswith("linear") else table.loc[levels])[counts.columns].to_numpy()
+
+    return SimpleNamespace(
+        read=read,
+        table=lambda name: read(f"{name}.csv.gz", index_col=0).to_numpy(),
+        records=records,
+        counts=counts,
+        places=counts.index.get_indexer(records.place),
+        y=y,
+        ones=np.ones(len(y)),
+        expected=expected,
+    )
+
+
+def rates(q, y, weights):
+    return np.array([GroupMeans(q, 1.0 * (y == v), Sample(weights)).means for v in np.unique(y)])
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"), [("fbisg", ["surname"]), ("fbisg_middle", ["surname", "first", "middle"])]
+)
+def test_fbisg_matches_the_gibbs_sampler(golden, name, kinds):
+    likelihood = 1.0
+    for kind in kinds:
+        table = golden.read(f"{kind}_counts.csv", index_col=0)
+        likelihood *= (table / table.sum()).to_numpy()[
+            table.index.get_indexer(golden.records[kind])
+        ]
+    q, is_converged = fbisg(likelihood, golden.places, golden.counts.to_numpy(float))
+    error = np.abs(q - golden.table(name))
+    assert is_converged
+    assert error.mean() < 0.001
+    assert error.max() < 0.06
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        "pooled",
+        "pooled_w",
+        "pooled_fbisg",
+        "pooled_alpha2",
+        "saturated",
+        "saturated_w",
+        "saturated_fbisg",
+        "saturated_x",
+    ],
+)
+def test_birdie_matches(golden, fit):
+    model, _, variant = fit.partition("_")
+    p = golden.table("fbisg" if variant == "fbisg" else "bisg")
+    weights = golden.records.weight.to_numpy() if variant == "w" else golden.ones
+    cells = golden.places * (model == "saturated")
+    if variant == "x":
+        cells = combine(cells, pd.factorize(golden.records.x_cat)[0])
+    prior = np.ones((3, 6)) if variant == "alpha2" else None
+    update = birdie(p, golden.y, cells, weights, prior, tolerance=1e-9)
+    assert update.is_converged
+    np.testing.assert_allclose(rates(update.q, golden.y, weights), golden.expected(fit), atol=1e-6)
+    if not variant:
+        np.testing.assert_allclose(update.q, golden.table(f"updated_{fit}"), atol=1e-6)
+
+
+def test_mixed_model_is_near(golden):
+    update = birdie_mixed(golden.table("bisg"), golden.y, golden.places, [], golden.ones)
+    assert update.is_converged
+    np.testing.assert_allclose(
+        rates(update.q, golden.y, golden.ones), golden.expected("mixed"), atol=0.03
+    )
+
+
+@pytest.mark.parametrize(("fit", "columns"), [("linear", []), ("linear_x", ["x_num"])])
+def test_linear_model_matches(golden, fit, columns):
+    y, x = (
+        golden.records.y_num.to_numpy(),
+        sparse.csr_array(golden.records[columns].to_numpy(float)),
+    )
+    update = birdie_linear(golden.table("bisg"), y, x, golden.ones)
+    assert update.is_converged
+    np.testing.assert_allclose(
+        y @ update.q / update.q.sum(axis=0), golden.expected(fit)[0], atol=0.025
+    )
+
+
+def test_ols_has_the_published_error(golden):
+    p, sample = golden.table("bisg"), Sample(golden.ones)
+    truth = np.eye(6)[golden.counts.columns.get_indexer(golden.records.true_race)]
+    means = [ols_means(p, 1.0 * (golden.y == level), sample).means for level in range(3)]
+    assert np.abs(means - rates(truth, golden.y, golden.ones)).mean() == pytest.approx(
+        0.0085, abs=5e-5
+    )
