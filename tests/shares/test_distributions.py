@@ -1,0 +1,80 @@
+import pandas as pd
+import pytest
+
+from onomast.distributions import read_benchmarks, read_distributions
+from onomast.errors import OnomastError
+from onomast.packs.manifest import read_manifest
+
+MANIFEST = {
+    "groups": [
+        {"name": "European", "slug": "european", "labels": ["Pākehā"]},
+        {"name": "Māori", "slug": "maori"},
+        {"name": "Asian (South Asian)", "slug": "asian_south_asian"},
+    ]
+}
+MIX = {"european": 0.625, "maori": 0.25, "asian_south_asian": 0.125}
+EVEN = dict.fromkeys(MIX, 1 / 3)
+
+
+def read(tmp_path, text):
+    path = tmp_path / "city.csv"
+    path.write_text(text, encoding="utf-8")
+    return read_benchmarks([path], MANIFEST)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "group,share\neuropean,.625\nmaori,.25\nasian_south_asian,.125\n",
+        'Group,Count\nPākehā,"5,000"\nMāori,"2,000"\nAsian (South Asian),"1,000"\nTotal,"8,000"\n',
+        "Ethnicity;Percent\nEuropean;62,5 %\nMāori;25 %\nAsian (South Asian);12,5 %\n",
+        "\ufeffCensus\r\n\r\nMāori,European,Asian (South Asian),Total,\r\n2,5,1,8,\r\n",
+    ],
+)
+def test_a_lone_distribution_takes_the_name_of_its_file(tmp_path, text):
+    assert read(tmp_path, text) == {"city": MIX}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "benchmark,european,maori,asian_south_asian\nVoters,5,2,1\nAdults,7,7,7\n",
+        "group,Voters,Adults\neuropean,5,7\nmaori,2,7\nasian_south_asian,1,7\n",
+        "benchmark,group_name,share\nVoters,european,5\nVoters,maori,2\nAdults,maori,7\n"
+        "Voters,asian_south_asian,1\nAdults,european,7\nAdults,asian_south_asian,7\n",
+    ],
+)
+def test_a_file_may_hold_several(tmp_path, text):
+    assert read(tmp_path, text) == {"Voters": MIX, "Adults": EVEN}
+
+
+def test_a_merged_group_adds_up_its_parts():
+    counts = {"county": "01001", "white": 4, "black": 2, "hispanic": 1, "asian": 2, "aian": 1}
+    shares = read_distributions(pd.DataFrame([counts]), read_manifest("us4"))
+    assert shares.index.name == "county"
+    assert shares.loc["01001"].tolist() == [0.4, 0.2, 0.1, 0.3]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,2\n", "needs rows"),
+        ("group,share\n", "needs rows"),
+        ("group,share\neuropean,1\nmaori,1\n", "leaves out asian_south_asian"),
+        ("group,share\neuropean,1\nMartian,1\n", "pack lacks: Martian"),
+        ("group,share\neuropean,1\nEuropean,1\n", "twice"),
+        ("european,maori,asian_south_asian\n1,-1,1\n", "negative"),
+        ("european,maori,asian_south_asian\n1,many,1\n", "not a number"),
+        ("european,maori,asian_south_asian\n0,0,0\n", "all 0"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path, text, cause):
+    with pytest.raises(OnomastError, match=f"city.csv.*{cause}"):
+        read(tmp_path, text)
+
+
+def test_benchmarks_need_distinct_names_and_are_limited():
+    with pytest.raises(OnomastError, match="Two benchmarks"):
+        read_benchmarks([pd.DataFrame([MIX])] * 2, MANIFEST)
+    with pytest.raises(OnomastError, match="limit is 20"):
+        read_benchmarks([pd.DataFrame([MIX] * 21).reset_index()], MANIFEST)
