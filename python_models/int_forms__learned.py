@@ -2,8 +2,11 @@ def model(dbt, session):
     from onomast.steps.completing import Completer
     from onomast.steps.settings import read_settings
 
-    settings = read_settings(dbt.ref("study_settings"))
-    records, methods = dbt.ref("int_records__imputed"), dbt.ref("study_methods")
-    counts, places = dbt.ref("ref_hispanic_races"), dbt.ref("ref_places")
+    settings = read_settings(dbt.ref("onomast", "study_settings"))
+    records, methods = (
+        dbt.ref("onomast", "int_records__imputed"),
+        dbt.ref("onomast", "study_methods"),
+    )
+    counts, places = dbt.ref("onomast", "ref_hispanic_races"), dbt.ref("onomast", "ref_places")
     datasets = [name for (name,) in methods.select("dataset").order("dataset").fetchall()]
     return Completer(records, counts, places, settings["manifest"]).learn(datasets)

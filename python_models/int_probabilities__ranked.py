@@ -2,7 +2,9 @@ def model(dbt, session):
     from onomast.steps.ranking import rank_methods
     from onomast.steps.settings import read_settings
 
-    settings = read_settings(dbt.ref("study_settings"))
+    settings = read_settings(dbt.ref("onomast", "study_settings"))
     return rank_methods(
-        dbt.ref("int_probabilities__judged"), dbt.ref("int_methods__ranked"), settings
+        dbt.ref("onomast", "int_probabilities__judged"),
+        dbt.ref("onomast", "int_methods__ranked"),
+        settings,
     )

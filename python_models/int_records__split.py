@@ -2,8 +2,11 @@ def model(dbt, session):
     from onomast.steps.completing import Completer
     from onomast.steps.settings import read_settings
 
-    settings = read_settings(dbt.ref("study_settings"))
-    records, forms = dbt.ref("int_records__imputed"), dbt.ref("int_forms__learned")
-    counts, places = dbt.ref("ref_hispanic_races"), dbt.ref("ref_places")
+    settings = read_settings(dbt.ref("onomast", "study_settings"))
+    records, forms = (
+        dbt.ref("onomast", "int_records__imputed"),
+        dbt.ref("onomast", "int_forms__learned"),
+    )
+    counts, places = dbt.ref("onomast", "ref_hispanic_races"), dbt.ref("onomast", "ref_places")
     completer = Completer(records, counts, places, settings["manifest"])
     return completer.complete(forms.to_arrow_table(), settings["split_rule"])

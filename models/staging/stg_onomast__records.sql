@@ -16,20 +16,24 @@
     {% endfor %}
 {% endfor %}
 {% set dataset = onomast.setting('dataset') %}
-{% set record_id = onomast.setting('key') or onomast.setting('record_id') %}
-{% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=record_id)) %}
+{% set key = onomast.setting('key') %}
+{% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=key)) %}
+{% set position -%}
+    {%- if onomast.setting('record_id') -%}
+        {{ onomast.identifier(onomast.setting('record_id')) }}
+    {%- else -%}
+        row_number() over ({{ 'partition by ' ~ onomast.identifier(dataset) if dataset }})
+    {%- endif -%}
+{%- endset %}
 
 select
     {% if dataset %}
         coalesce(cast({{ onomast.identifier(dataset) }} as {{ text }}), '') as dataset,
     {% else %}
-        {{ onomast.literal('records') }} as dataset,
+        {{ onomast.literal(onomast.setting('dataset_name', 'records')) }} as dataset,
     {% endif %}
-    {% if record_id %}
-        {{ onomast.identifier(record_id) }} as record_id,
-    {% else %}
-        row_number() over ({{ 'partition by ' ~ onomast.identifier(dataset) if dataset }}) as record_id,
-    {% endif %}
+    {{ onomast.identifier(key) if key else position }} as record_id,
+    {{ position }} as record_position,
     {% for role, column in roles.items() %}
         cast({{ onomast.identifier(column) }} as {{ text }}) as {{ role }},
     {% endfor %}

@@ -37,7 +37,7 @@ class Completer:
         manifest: Manifest,
     ) -> None:
         self._groups = output_groups(manifest)
-        self._ethnicity = manifest.get("ethnicity")
+        self._ethnicity = manifest.get("ethnicity", "")
         self._races = [group for group in self._groups if group != self._ethnicity]
         self._census = HispanicRaces(counts, places, manifest) if self._ethnicity else None
         self._numbers = records.select(
@@ -80,13 +80,11 @@ class Completer:
         """An Arrow stream of the records' keys, p_<group> and p_race_<race>, in their order."""
         if rule not in RULES:
             raise OnomastError(f'"{rule}" is not a split rule. Use {" or ".join(RULES)}.')
-        learned = {
-            dataset: split.Form(
-                *(rows.set_index("race").loc[self._races, tilt].to_numpy() for tilt in _TILTS),
-                rows["unmarked"].iloc[0],
-            )
-            for dataset, rows in forms.to_pandas().groupby("dataset")
-        }
+        learned = {}
+        for dataset, rows in forms.to_pandas().groupby("dataset"):
+            row = rows.set_index("race").loc[self._races]
+            tilts = row["hispanic_tilt"].to_numpy(), row["others_tilt"].to_numpy()
+            learned[dataset] = split.Form(*tilts, row["unmarked"].iloc[0])
         names = [f"p_{g}" for g in self._groups]
         names += [f"p_race_{race}" for race in self._races] if self._census else []
         source = self._numbers.to_arrow_reader(BATCH)
@@ -128,9 +126,6 @@ class Completer:
             table["race"].to_numpy(),
             table["hispanic"].to_numpy(),
         )
-
-
-_TILTS = ("hispanic_tilt", "others_tilt")
 
 
 def _only(records: DuckDBPyRelation, dataset: str) -> DuckDBPyRelation:

@@ -1,0 +1,110 @@
+"""What a study may be asked, and the dbt settings that follow from it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from onomast.dbt_runner import pack_var
+from onomast.errors import OnomastError
+from onomast.imputing import METHODS
+from onomast.packs.manifest import PackName
+from onomast.roles import ROLES, flag
+
+LABELS = ("self-reported", "observed")
+SPLIT_RULES = ("bayes", "simple")
+# BIRDiE's probabilities hold for one outcome only, so other results rest on those it starts from.
+BIRDIE_BASES = {"birdie": "bisg", "birdie_me": "fbisg"}
+_LISTS = ("outcomes", "controls", "features", "compare", "benchmarks", "roc_thresholds", "ignore")
+
+
+@dataclass
+class StudyOptions:
+    """docs/study.md describes each. None leaves a setting at its default in dbt."""
+
+    outcomes: Sequence[str] = ()
+    by: str | None = None
+    controls: Sequence[str] = ()
+    reference: str | None = None
+    features: Sequence[str] = ()
+    compare: Sequence[str] = ()
+    benchmarks: Sequence[Any] = ()
+    method: str | None = None
+    model: Any = None
+    rake_to: Any = None
+    labels: str | None = None
+    label_map: Mapping[str, str] = field(default_factory=dict)
+    split_rule: str | None = None
+    bin_width: float | None = None
+    roc_thresholds: Sequence[float] = ()
+    min_cell: int | None = None
+    display_groups: Any = None
+    note: str | None = None
+    pack: PackName = "us"
+    ignore: Sequence[str] = ()
+    encoding: str | None = None
+    sheet: str | None = None
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "StudyOptions":
+        """Sort flat keywords into options, thresholds and roles."""
+        given = {name: value for name, value in keywords.items() if value is not None}
+        own = [name for name in cls.__dataclass_fields__ if name not in ("thresholds", "roles")]
+        if unknown := set(given) - {*own, *ROLES}:
+            raise OnomastError(f"{min(unknown)} is not an option. Use {', '.join([*own, *ROLES])}.")
+        return cls(
+            **{name: given[name] for name in own if name in given},
+            roles={role: str(given[role]) for role in ROLES if role in given},
+        )
+
+    def __post_init__(self) -> None:
+        for name in _LISTS:
+            value = getattr(self, name)
+            values = list(value) if isinstance(value, list | tuple | set) else [value]
+            setattr(self, name, values if name == "benchmarks" else list(dict.fromkeys(values)))
+        choices = {
+            "method": (*METHODS, *BIRDIE_BASES),
+            "labels": LABELS,
+            "split_rule": SPLIT_RULES,
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in (None, *allowed):
+                raise OnomastError(f"{flag(name)} takes one of {', '.join(allowed)}.")
+        problems = {
+            "--bin-width is a share from 0.01 to 1, such as 0.2.": self.bin_width is not None
+            and not 0.01 <= self.bin_width <= 1,
+            "--roc-threshold is a probability, from 0 to 1.": not all(
+                0 <= threshold <= 1 for threshold in self.roc_thresholds
+            ),
+            "--min-cell is a count of zero or more.": (self.min_cell or 0) < 0,
+            f"--method {self.method} needs an outcome. Add --outcome COL.": not self.outcomes
+            and self.method in BIRDIE_BASES,
+            "--model implies --method learned. Leave one of them out.": self.model is not None
+            and self.method not in (None, "learned"),
+            "A model has its own features. Leave out --feature or --model.": self.model is not None
+            and bool(self.features),
+        }
+        for message, is_wrong in problems.items():
+            if is_wrong:
+                raise OnomastError(message)
+
+    def settings(self, scratch: Path) -> dict[str, Any]:
+        """The settings for a relation with the user's own headers. Reads and checks side files."""
+        same = ("outcomes", "by", "controls", "reference", "features", "compare", "labels")
+        same += ("split_rule", "bin_width", "roc_thresholds", "min_cell", "note")  # type: ignore[assignment]
+        settings = {name: getattr(self, name) for name in same} | {
+            "pack": pack_var(self.pack),
+            "method": BIRDIE_BASES.get(self.method or "", self.method),
+            "label_map": {str(value): str(group) for value, group in self.label_map.items()},
+            **self.thresholds,
+            **self.roles,
+        }
+        return {name: value for name, value in settings.items() if value is not None}
+
+
+def header_of(given: str) -> str:
+    """The header in an outcome such as "action:category"."""
+    return re.sub(r"(?s)(?<=.):(category|number|yes_no)\Z", "", given)

@@ -1,0 +1,77 @@
+"""`run`: stage the inputs, build with dbt, publish."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from onomast import __version__
+from onomast.cache import reference_database
+from onomast.dbt_runner import run_dbt
+from onomast.engine import Engine, open_engine
+from onomast.progress import progress
+from onomast.roles import ROLES
+from onomast.study.folder import DATABASE, FORMAT, StudyFolder
+from onomast.study.inputs import Dataset, name_datasets, stage_inputs
+from onomast.study.options import StudyOptions
+from onomast.study.publishing import copy_results
+from onomast.study.results import Study
+
+
+def run(sources: Any, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
+    """Run a study, and write it in the folder `out`.
+
+    `sources` is a path or a frame, a list of them, or a mapping from dataset names to them.
+    Keywords are roles, such as `race="race"`, the fields of `StudyOptions`, such as
+    `outcomes=["evicted"]`, and the thresholds of the checks.
+    """
+    return run_study(sources, out, StudyOptions.of(keywords), lambda line: None)
+
+
+def run_study(
+    sources: Any, out: str | PathLike[str], options: StudyOptions, say: Callable[[str], None]
+) -> Study:
+    """`run`, which can `say` what it used and found."""
+    named, folder = name_datasets(sources), StudyFolder(out)
+    with folder.replacing() as (scratch, staged):
+        folder.refuse_to_overwrite([DATABASE])
+        settings = options.settings(scratch)
+        built = Path(shutil.copyfile(reference_database(options.pack), scratch / DATABASE))
+        with open_engine(options.pack) as engine, progress(engine.con, "Reading"):
+            datasets, pointers = stage_inputs(engine, named, options, settings, built, say)
+            facts = {d.name: _dataset_facts(engine, d, named[d.name]) for d in datasets}
+        # Each dataset lists the user's headers, so the study need not list our names for them.
+        facts[""] = dict.fromkeys(ROLES) | study_facts(settings)
+        with duckdb.connect() as idle, progress(idle, "Building"):
+            arguments = ["run", "--exclude", "path:models/reference"]
+            run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
+        copy_results(built, staged)
+    return Study(folder.path)
+
+
+def study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """What dbt cannot know of a study's provenance."""
+    facts = {"format": FORMAT, "onomast_version": __version__, "duckdb_version": duckdb.__version__}
+    for name in "model", "rake_to":
+        if path := settings.get(name):
+            facts |= {name: Path(path).name, f"{name}_sha256": _sha256(path)}
+    return facts
+
+
+def _dataset_facts(engine: Engine, dataset: Dataset, source: Any) -> dict[str, Any]:
+    facts = {"n_records": dataset.n_records, **dataset.roles}
+    if isinstance(source, str | PathLike):
+        return facts | {"file": Path(source).name, "sha256": _sha256(source)}
+    used = [*dataset.roles.values(), *dataset.columns.values()]
+    cells = ", ".join(map(dataset.table.column, used))
+    (digest,) = engine.row(f"select bit_xor(hash(record_id, {cells})) from {dataset.table.view}")
+    return facts | {"frame_hash": f"{digest:016x}"}
+
+
+def _sha256(path: str | PathLike[str]) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
