@@ -68,14 +68,15 @@ def learn_form(records: Records, prior: Form) -> Form:
     # race question. The more Hispanics are marked so, the fewer are left among the blanks.
     marked = 0 if (records.hispanic == 0).any() else int((records.hispanic == 1).sum())
     even = np.ones(used.census.shape[1])
+    census = used.census.mean(axis=0) + TINY
     form, last = Form(prior.hispanic_tilt, even), np.zeros(len(used.race))
     for _ in range(MAX_STEPS):
         h, others = tilted(used.census, form.hispanic_tilt), tilted(used.p_others, form.others_tilt)
         z = np.where(used.hispanic == 1, 1.0, _bayes(used, h, others, form.unmarked))
         blank = z[used.hispanic == UNKNOWN].sum() + PRIOR_RECORDS
         form = Form(
-            _retilt(form.hispanic_tilt, prior.hispanic_tilt, h, used.race, z),
-            _retilt(form.others_tilt, even, others, used.race, 1 - z),
+            _retilt(form.hispanic_tilt, prior.hispanic_tilt, census, h, used.race, z),
+            _retilt(form.others_tilt, even, even, others, used.race, 1 - z),
             blank / (blank + marked),
         )
         if np.abs(z - last).mean() < TOLERANCE:
@@ -84,12 +85,16 @@ def learn_form(records: Records, prior: Form) -> Form:
     return form
 
 
-def _retilt(tilt: Floats, prior: Floats, fitted: Floats, race: Ints, weights: Floats) -> Floats:
-    """One step of iterative scaling, towards the recorded races and a few from the prior."""
-    typical = fitted.mean(axis=0) + TINY
-    believed = typical / tilt * prior
-    seen = np.bincount(race, weights, len(tilt)) + PRIOR_RECORDS * believed / believed.sum()
-    stepped = tilt * seen / (weights @ fitted + PRIOR_RECORDS * typical)
+def _retilt(
+    tilt: Floats, prior: Floats, base: Floats, fitted: Floats, race: Ints, weights: Floats
+) -> Floats:
+    """One step of iterative scaling. The prior is a few records whose untilted shares are `base`.
+
+    An even base gives every race some of them, so that a rare one is never ruled out.
+    """
+    believed, expected = PRIOR_RECORDS * tilted(np.array([prior, tilt]), base)
+    seen = np.bincount(race, weights, len(tilt)) + believed
+    stepped = tilt * seen / (weights @ fitted + expected)
     return np.asarray(np.maximum(stepped / stepped.max(), TINY))
 
 
