@@ -5,6 +5,6 @@ import pandas as pd
 from onomast.demos.courts import court_files
 from onomast.project import PROJECT
 
-files = court_files({"small": 900, "criminal": 300, "evictions": 600})
+files = court_files({"small": 2400, "criminal": 300, "evictions": 600})
 records = pd.concat(table.assign(dataset=name) for name, table in files.items())
 records.to_csv(PROJECT / "seeds/demo/onomast_demo_records.csv", index=False, lineterminator="\n")

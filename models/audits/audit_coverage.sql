@@ -1,0 +1,45 @@
+{# Without Python models there is no split, and a recorded race with no ethnicity goes unused. #}
+{% set has_split = onomast.setting('python_models') %}
+
+with labels as (
+    select
+        dataset,
+        group_label,
+        count(*) as n
+    from {{ ref('int_records__labelled') }}
+    where has_label
+    group by dataset, group_label
+),
+
+people as (
+    select
+        {% for g in onomast.groups() %}
+            {% if has_split %}
+                {% set field = 'ethnicity' if g == onomast.pack().get('ethnicity') else 'race' %}
+                sum(p_{{ g }}) as expected_{{ g }},
+                sum(case when {{ field }}_source = 'recorded' then p_{{ g }} * p_{{ g }} end) as recorded_{{ g }},
+            {% else %}
+                sum(case when group_label is null then p_{{ g }} when group_label = '{{ g }}' then 1 end)
+                    as expected_{{ g }},
+                count(case when group_label = '{{ g }}' then 1 end) as recorded_{{ g }},
+            {% endif %}
+        {% endfor %}
+        dataset
+    from {{ ref('completed_records' if has_split else 'int_records__imputed') }}
+    where not is_business
+    group by dataset
+)
+
+select
+    inputs.dataset,
+    pack_groups.group_name,
+    {% for kind in ['expected', 'recorded'] %}
+        cast(coalesce(case pack_groups.group_name
+            {% for g in onomast.groups() %}when '{{ g }}' then people.{{ kind }}_{{ g }} {% endfor %}
+        end, 0) as {{ onomast.type_double() }}) as n_{{ kind }},
+    {% endfor %}
+    cast(coalesce(labels.n, 0) as bigint) as n_labelled
+from {{ ref('audit_records') }} as inputs
+cross join {{ ref('ref_groups') }} as pack_groups
+left join people on inputs.dataset = people.dataset
+left join labels on inputs.dataset = labels.dataset and pack_groups.group_name = labels.group_label

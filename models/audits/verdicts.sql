@@ -1,0 +1,126 @@
+{% set limits = onomast.thresholds() %}
+{% set findings = onomast.findings() %}
+
+with coverage as (
+    select * from {{ ref('audit_coverage') }}
+),
+
+-- For each dataset and each set of labels that might vouch for it: how the dataset's method did there.
+bins as (
+    select
+        likeness.dataset,
+        likeness.voucher,
+        likeness.distance,
+        methods.method,
+        calibration.group_name,
+        sum(calibration.n) as n,
+        sum(calibration.n_observed) as n_observed,
+        sum(calibration.n * calibration.mean_predicted) as predicted,
+        sum(calibration.n * calibration.observed_share) as observed
+    from {{ ref('int_labels__likened') }} as likeness
+    inner join {{ ref('study_methods') }} as methods on likeness.dataset = methods.dataset
+    inner join {{ ref('calibration') }} as calibration
+        on methods.method = calibration.method and likeness.voucher in (calibration.dataset, '')
+    group by likeness.dataset, likeness.voucher, likeness.distance, methods.method, calibration.group_name, calibration.bin
+),
+
+-- Errors are relative to the group's size, since one point matters more to a small group.
+candidates as (
+    select
+        dataset,
+        voucher,
+        distance,
+        group_name,
+        sum(n) as n_all_labels,
+        sum(n_observed) as n_labels,
+        sum(n) >= {{ limits.min_labels }} and sum(n_observed) >= {{ limits.min_group_labels }} as has_coverage,
+        sum(predicted - observed) / nullif(sum(observed), 0) as share_error,
+        sum(abs(predicted - observed)) / nullif(sum(observed), 0) as calibration_error,
+        sum(observed * predicted / n) / nullif(sum(observed), 0)
+        - sum((n - observed) * predicted / n) / nullif(sum(n - observed), 0) as separation
+    from bins
+    group by dataset, voucher, distance, group_name
+),
+
+-- A dataset's own labels if they are enough, or else the most alike. Never the most flattering.
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by dataset, group_name
+            order by
+                case when not has_coverage then 2 when voucher = dataset then 0 else 1 end,
+                case when has_coverage then round(20 * distance) else 0 end,
+                n_all_labels desc,
+                voucher desc
+        ) as preference
+    from candidates
+),
+
+evidence as (
+    select
+        coverage.dataset,
+        coverage.group_name,
+        coverage.n_expected,
+        coverage.n_recorded > 0.9 * coverage.n_expected as is_recorded,
+        records.name_match_rate,
+        records.place_match_rate,
+        ranked.voucher,
+        ranked.distance,
+        ranked.share_error,
+        ranked.calibration_error,
+        ranked.separation,
+        coalesce(ranked.has_coverage, false) as has_coverage,
+        cast(coalesce(ranked.n_labels, 0) as bigint) as n_labels,
+        coalesce(ranked.n_all_labels, 0) as n_all_labels
+    from coverage
+    inner join {{ ref('audit_records') }} as records on coverage.dataset = records.dataset
+    left join ranked
+        on coverage.dataset = ranked.dataset and coverage.group_name = ranked.group_name and ranked.preference = 1
+),
+
+judged as (
+    select
+        *,
+        case
+            {% for verdict in ['withhold', 'caution'] %}
+                {% for finding in findings if verdict in finding %}
+                    when {{ finding[verdict] }} then '{{ verdict }}'
+                {% endfor %}
+            {% endfor %}
+            else 'publish'
+        end as verdict
+    from evidence
+)
+
+select
+    dataset,
+    group_name,
+    verdict,
+    concat_ws(
+        ' ',
+        case when is_recorded and verdict != 'withhold' then 'This group is recorded here, so little rests on imputing it.' end,
+        case
+            when verdict = 'publish' and not is_recorded
+                then 'Imputation counts it to within ' || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
+                    || ', with calibrated probabilities.'
+        end,
+        {% for finding in findings %}
+            case
+                {% for verdict in ['withhold', 'caution'] if verdict in finding %}
+                    when verdict = '{{ verdict }}' and {{ finding[verdict] }} then {{ finding.text }}
+                {% endfor %}
+            end,
+        {% endfor %}
+        case
+            when not has_coverage or voucher = dataset or (is_recorded and verdict = 'publish') then null
+            when voucher = '' then 'Judged on all the labels of the study.'
+            else 'Judged on the labels in "' || voucher || '".'
+        end
+    ) as reason,
+    nullif(voucher, '') as judged_on,
+    n_labels,
+    share_error,
+    calibration_error,
+    distance
+from judged
