@@ -1,0 +1,146 @@
+"""A fitted model, and its file: JSON with a format number and a checksum."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from onomast import __version__
+from onomast.errors import OnomastError
+from onomast.learning.features import Feature
+from onomast.learning.inputs import BUILT_IN, Layout, evidence_columns, feature_aliases
+from onomast.learning.learner import Learner
+from onomast.packs.manifest import Manifest, output_groups
+from onomast.stats import Floats
+from onomast.tables.writing import whole_file
+
+KIND = "onomast model"
+FORMAT = 1
+MAX_BYTES = 500_000_000
+
+Scores = dict[str, float]
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """What `onomast.fit` returns. Pass it, or its file, as `model=` to `impute` or `run`."""
+
+    pack: str
+    features: list[str]
+    # Out of sample, for `full` and `learned`: n, log_loss, hand_till_auc, accuracy, share_error.
+    scores: dict[str, Scores]
+    # If not, the model keeps no correction, and gives the probabilities of `full`.
+    beats_full: bool
+    learner: Learner
+
+    def __repr__(self) -> str:
+        lines = [f'Model for the pack "{self.pack}"']
+        for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
+            lines.append(f'Feature "{name}": {self.learner.layout.features[alias]}')
+        table = pd.DataFrame(self.scores).T.astype({"n": int})
+        lines += ["Out of sample:", table.to_string(float_format="{:.3f}".format)]
+        if not self.beats_full:
+            lines.append(
+                "The correction did not beat full, so this model gives the probabilities of full."
+            )
+        return "\n".join(lines)
+
+    def predict(self, scored: pd.DataFrame) -> Floats:
+        """Correct records that carry the explained scores of `full` and the feature columns."""
+        records = scored[[*evidence_columns(self.learner.layout.groups), *BUILT_IN]]
+        for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
+            if name not in scored:
+                raise OnomastError(
+                    f'The model needs the column "{name}", which the input lacks. '
+                    "Add it, or fit a model without that feature."
+                )
+            records[alias] = scored[name].array
+        return self.correct(records)
+
+    def correct(self, records: pd.DataFrame) -> Floats:
+        """`predict`, for records whose features already go by their aliases."""
+        for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
+            if self.learner.layout.features[alias].is_foreign(records[alias]):
+                raise OnomastError(
+                    f'No value of "{name}" is like those that the model was fitted to. '
+                    "Code the column as it was coded then, or fit the model again."
+                )
+        return self.learner.predict(records)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        trees = self.learner.trees
+        content = {
+            "kind": KIND,
+            "format": FORMAT,
+            "onomast": __version__,
+            "pack": self.pack,
+            "groups": self.learner.layout.groups,
+            "features": self.features,
+            "scores": self.scores,
+            "beats_full": self.beats_full,
+            "columns": [[name, asdict(f)] for name, f in self.learner.layout.features.items()],
+            "coefficients": self.learner.coefficients.tolist(),
+            "trees": trees.model_to_string() if trees else None,
+        }
+        with whole_file(Path(path)) as draft:
+            draft.write_text(json.dumps(content | {"sha256": _checksum(content)}, indent=1))
+
+
+def load_model(source: Model | str | PathLike[str], manifest: Manifest) -> Model:
+    """The model, once it is known to be whole and to have been fitted with this pack."""
+    model = source if isinstance(source, Model) else _read(Path(source))
+    fitted, wanted = model.learner.layout.groups, output_groups(manifest)
+    if (model.pack, fitted) != (manifest["name"], wanted):
+        raise OnomastError(
+            f'The model was fitted with the pack "{model.pack}" ({", ".join(fitted)}), not '
+            f'"{manifest["name"]}" ({", ".join(wanted)}). Give that pack with --pack, or fit again.'
+        )
+    return model
+
+
+def _read(path: Path) -> Model:
+    if not path.is_file():
+        raise OnomastError(f"There is no model file {path}. Make one with `onomast fit`.")
+    damaged = OnomastError(
+        f"{path} is damaged, or is not a model file. Copy it again, or run `onomast fit`."
+    )
+    if path.stat().st_size > MAX_BYTES:
+        raise damaged
+    try:
+        content = json.loads(path.read_bytes())
+        if content["kind"] != KIND:
+            raise damaged
+        if content["format"] != FORMAT:
+            raise OnomastError(
+                f"{path} has model format {content['format']}, and this release reads format "
+                f"{FORMAT}. Upgrade onomast, or fit the model again."
+            )
+        # LightGBM's parser can crash on damaged text, so nothing reaches it unchecked.
+        if content.pop("sha256") != _checksum(content):
+            raise damaged
+        return _build(content)
+    except OnomastError:
+        raise
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise damaged from error
+
+
+def _build(content: dict[str, Any]) -> Model:
+    layout = Layout(content["groups"], {name: Feature(**f) for name, f in content["columns"]})
+    coefficients = np.array(content["coefficients"], np.float64).reshape(layout.prior_sd().shape)
+    trees = None
+    if content["trees"]:
+        import lightgbm
+
+        trees = lightgbm.Booster(model_str=content["trees"])
+    about = {key: content[key] for key in ("pack", "features", "scores", "beats_full")}
+    return Model(**about, learner=Learner(layout, coefficients, trees))
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

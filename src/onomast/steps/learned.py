@@ -1,0 +1,57 @@
+"""The methods `learned` and `raked` of a study."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+
+from onomast.learning.crossfit import QUICK, THOROUGH, cross_fit
+from onomast.learning.inputs import feature_aliases
+from onomast.learning.model import load_model
+from onomast.learning.records import prepare, read_records
+from onomast.raking import read_totals
+from onomast.stats import Floats
+from onomast.steps.settings import Settings
+
+
+def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
+    """Every record's `learned`, given labels or a model, and its `raked`, given known totals."""
+    groups, manifest = settings["groups"], settings["manifest"]
+    model = load_model(settings["model"], manifest) if settings.get("model") else None
+    totals = read_totals(settings["rake_to"], manifest) if settings.get("rake_to") else None
+    has_labels = bool(labelled.filter("has_label and weight > 0").limit(1).fetchall())
+    aliases = feature_aliases(settings["features"])
+    others = ["record_id", "is_business", *aliases]
+    others += ["cluster"] * bool(settings.get("cluster"))
+    others += ["rake_place"] * bool(totals and totals.by)
+    is_needed = model or totals or has_labels
+    records = read_records(labelled if is_needed else labelled.limit(0), groups, others, "p_full_")
+
+    methods: dict[str, Floats] = {}
+    if model:
+        methods["learned"] = model.correct(records)
+    elif has_labels:
+        # Files share one model, in which each may depart from the rest as far as its labels show.
+        features = aliases + ["dataset"] * (records["dataset"].nunique() > 1)
+        effort = THOROUGH if aliases else QUICK
+        methods["learned"] = cross_fit(prepare(records, groups, aliases), groups, features, effort)
+    if totals:
+        p = methods.get("learned", records[[f"p_{g}" for g in groups]].to_numpy(np.float64))
+        raked = methods["raked"] = p / p.sum(axis=1, keepdims=True)
+        weights = records["weight"].mask(records["is_business"], 0).to_numpy(np.float64)
+        for rows in records.groupby("dataset").indices.values():
+            places = records["rake_place"].iloc[rows] if totals.by else None
+            if places is None or places.notna().any():
+                raked[rows] = totals.rake(raked[rows], places, weights[rows])
+
+    keys = records[["dataset", "record_id"]]
+    del records
+    methods = methods or {"learned": np.empty((0, len(groups)))}
+    return pa.concat_tables(_rows(keys, name, p, groups) for name, p in methods.items())
+
+
+def _rows(keys: pd.DataFrame, method: str, p: Floats, groups: list[str]) -> Any:
+    columns = {key: pa.array(keys[key]) for key in keys} | {"method": pa.repeat(method, len(p))}
+    return pa.table(columns | {f"p_{g}": p[:, i] for i, g in enumerate(groups)})
