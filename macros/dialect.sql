@@ -56,3 +56,55 @@
 {# For a CTE that is cheaper to compute at each use than to store. #}
 {% macro not_materialized() %}{{ return(adapter.dispatch('not_materialized', 'onomast')()) }}{% endmacro %}
 {% macro default__not_materialized() %}not materialized{% endmacro %}
+
+{# Case mapping for every script. #}
+{% macro upper(text) %}{{ return(adapter.dispatch('change_case', 'onomast')('upper', text)) }}{% endmacro %}
+{% macro lower(text) %}{{ return(adapter.dispatch('change_case', 'onomast')('lower', text)) }}{% endmacro %}
+{% macro default__change_case(function, text) %}{{ function }}({{ text }}){% endmacro %}
+
+{# Text or a number as a double; null if it is neither. A failed cast would quote the value. #}
+{% macro to_number(value) -%}
+    {%- set text = 'trim(cast(' ~ value ~ ' as ' ~ dbt.type_string() ~ '))' -%}
+    case
+        when {{ onomast.matches(text, '^[+-]?([0-9]{1,100}[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-2]?[0-9]{1,2})?$') }}
+            then cast({{ text }} as {{ onomast.type_double() }})
+    end
+{%- endmacro %}
+
+{# A row's position from 1, in the order that the engine reads the rows. #}
+{% macro row_position(partition=none) -%}
+    cast(row_number() over (
+        {{ 'partition by ' ~ partition if partition }} {{ adapter.dispatch('row_order', 'onomast')() }}
+    ) as bigint)
+{%- endmacro %}
+{% macro default__row_order() %}{% endmacro %}
+
+{# A reference model to join to. An engine with many workers sends each a copy. #}
+{% macro lookup(name) %}{{ return(adapter.dispatch('lookup', 'onomast')(ref('onomast', name))) }}{% endmacro %}
+{% macro default__lookup(relation) %}{{ relation }}{% endmacro %}
+
+{# An aggregate that changes with any cell of the table that has this alias. #}
+{% macro checksum(alias) %}{{ return(adapter.dispatch('checksum', 'onomast')(alias)) }}{% endmacro %}
+{% macro default__checksum(alias) %}sum(hash({{ alias }})){% endmacro %}
+
+{# What to run before each model; may be empty. #}
+{% macro session_settings() %}{{ return(adapter.dispatch('session_settings', 'onomast')()) }}{% endmacro %}
+{% macro default__session_settings() %}{% endmacro %}
+
+{# What to run on a new table, for the planner; may be empty. #}
+{% macro gather_statistics(relation) %}{{ return(adapter.dispatch('gather_statistics', 'onomast')(relation)) }}{% endmacro %}
+{% macro default__gather_statistics(relation) %}{% endmacro %}
+
+{# The materialization for a table whose query reads its last version. #}
+{% macro self_reading_table() %}{{ return(adapter.dispatch('self_reading_table', 'onomast')()) }}{% endmacro %}
+{% macro default__self_reading_table() %}{{ return('table') }}{% endmacro %}
+
+{# Replaces a table's rows, keeping its grants and the views on it. #}
+{% macro refill(table, source) %}{{ return(adapter.dispatch('refill', 'onomast')(table, source)) }}{% endmacro %}
+{% macro default__refill(table, source) -%}
+    truncate {{ table }}; insert into {{ table }} select * from {{ source }}
+{%- endmacro %}
+
+{# Inserts a seed's rows. #}
+{% macro load_seed(model, rows) %}{{ return(adapter.dispatch('load_seed', 'onomast')(model, rows)) }}{% endmacro %}
+{% macro default__load_seed(model, rows) %}{{ return(dbt.load_csv_rows(model, rows)) }}{% endmacro %}

@@ -55,19 +55,3 @@
     {% endif %}
     {{ return(roles) }}
 {% endmacro %}
-
-{# A Python model's table or, where Python models are off, no rows of the same columns. #}
-{% macro python_result(name, columns) -%}
-    {%- if onomast.setting('python_models') -%}
-        {{ ref('onomast', name) }}
-    {%- else -%}
-        (
-            select
-                {%- for column, type in columns.items() %}
-                cast(null as {{ type }}) as {{ column }},
-                {%- endfor %}
-                1 as is_absent
-            where 1 = 0
-        )
-    {%- endif -%}
-{%- endmacro %}

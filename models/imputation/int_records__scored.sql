@@ -1,21 +1,33 @@
+{{ config(
+    materialized=onomast.self_reading_table() if onomast.setting('key') else 'table',
+    pre_hook="{{ onomast.refuse_bad_records(ref('stg_onomast__records')) }}"
+) }}
+
 {% set records = ref('stg_onomast__records') %}
 {% set columns = onomast.column_names(records) %}
 {% set given = columns | select('in', onomast.name_roles() + onomast.place_roles()) | list %}
-{% set roles = dict(zip(given, given)) %}
-{% set scores = onomast.methods() | list + ['after_place', 'after_last', 'after_first'] %}
-
-with {{ onomast.score(records, roles, onomast.methods() | list, steps=true) }}
-
-select
-    {% for column in columns if column not in roles %}
-        {{ onomast.identifier(column) }},
-    {% endfor %}
+{% set carried = columns | reject('in', given) | list %}
+{% set methods = onomast.methods() | list %}
+{% set source = 'unscored' if onomast.setting('key') else records %}
+{% set ctes = onomast.score(source, dict(zip(given, given)), methods, steps=true) %}
+{% set scores %}
     {{ onomast.evidence_columns() }},
-    {% for name in scores %}
+    {% for name in methods + ['after_place', 'after_last', 'after_first'] %}
         {% for g in onomast.groups() %}
             onomast_p_{{ name }}_{{ g }} as p_{{ name }}_{{ g }},
         {% endfor %}
     {% endfor %}
     onomast_name_match as name_match,
     onomast_place_match as place_match
-from posteriors
+{% endset %}
+
+{% if onomast.setting('key') %}
+    {{ onomast.score_changes(records, given, carried, ctes, scores) }}
+{% else %}
+    with {{ ctes }}
+
+    select
+        {{ carried | join(', ') }},
+        {{ scores }}
+    from posteriors
+{% endif %}

@@ -1,0 +1,29 @@
+{# Where PostgreSQL differs from the defaults in dialect.sql. #}
+
+{# An E string means the same whatever standard_conforming_strings is set to. #}
+{% macro postgres__literal(text) -%}
+    cast(E'{{ text | replace('\\', '\\\\') | replace("'", "''") }}' as text)
+{%- endmacro %}
+
+{% macro postgres__matches(text, pattern) %}(({{ text }}) ~ {{ pattern }}){% endmacro %}
+
+{# The database's own locale may know only ASCII, or have a rule of its own for I. #}
+{% macro postgres__change_case(function, text) -%}
+    ({{ function }}(({{ text }}) collate "und-x-icu") collate "default")
+{%- endmacro %}
+
+{% macro postgres__each_integer(low, high) %}generate_series({{ low }}, {{ high }}){% endmacro %}
+
+{% macro postgres__fence() %}offset 0{% endmacro %}
+
+{% macro postgres__checksum(alias) %}sum(hashtextextended(cast({{ alias }} as text), 0)){% endmacro %}
+
+{#
+    Row counts that are guessed through many CTEs come out as 1, and a nested loop then takes
+    hours. JIT spends longer on our wide expressions than it saves.
+#}
+{% macro postgres__session_settings() -%}
+    set enable_nestloop = off; set jit = off; set work_mem = '64MB'
+{%- endmacro %}
+
+{% macro postgres__gather_statistics(relation) %}analyze {{ relation }}{% endmacro %}

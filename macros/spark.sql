@@ -1,0 +1,53 @@
+{# Where Spark differs from the defaults in dialect.sql. #}
+
+{% macro spark__type_double() %}double{% endmacro %}
+
+{# Spark replaces ${name} anywhere in a statement, before it reads the strings. #}
+{% macro spark__literal(text) -%}
+    '{{ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '$\\{') }}'
+{%- endmacro %}
+
+{% macro spark__identifier(name) %}`{{ name | replace('`', '``') }}`{% endmacro %}
+
+{% macro spark__matches(text, pattern) %}regexp_like({{ text }}, {{ pattern }}){% endmacro %}
+
+{% macro spark__substitute(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ pattern }}, {{ onomast.literal(replacement) }})
+{%- endmacro %}
+
+{% macro spark__each_piece(text, separator) -%}
+    explode(split({{ text }}, '\\Q' || {{ separator }}))
+{%- endmacro %}
+
+{% macro spark__each_integer(low, high) %}explode(sequence({{ low }}, {{ high }})){% endmacro %}
+
+{% macro spark__not_materialized() %}{% endmacro %}
+
+{% macro spark__row_order() %}order by monotonically_increasing_id(){% endmacro %}
+
+{% macro spark__lookup(relation) %}(select /*+ broadcast(pack) */ * from {{ relation }} as pack){% endmacro %}
+
+{% macro spark__checksum(alias) %}sum(cast(xxhash64({{ alias }}.*) as decimal(38, 0))){% endmacro %}
+
+{# dbt-spark drops a Parquet table before it builds the new one. #}
+{% macro spark__self_reading_table() %}{{ return('onomast_swapped') }}{% endmacro %}
+
+{% macro spark__refill(table, source) %}insert overwrite {{ table }} select * from {{ source }}{% endmacro %}
+
+{# dbt-spark's session method does not escape a seed's quotes, and writes a null as 'None'. #}
+{% macro spark__load_seed(model, rows) %}
+    {% set insert %}
+        insert into {{ this }} values
+        {% for row in rows %}
+            (
+                {%- for cell in row -%}
+                    {%- set name = rows.column_names[loop.index0] -%}
+                    {%- set type = model.config.column_types.get(name) or adapter.convert_type(rows, loop.index0) -%}
+                    cast({{ 'null' if cell is none else onomast.spark__literal(cell | string) }} as {{ type }}){{ ',' if not loop.last }}
+                {%- endfor -%}
+            ){{ ',' if not loop.last }}
+        {% endfor %}
+    {% endset %}
+    {% do adapter.add_query(insert, abridge_sql_log=true) if rows | length %}
+    {{ return('') }}
+{% endmacro %}
