@@ -14,23 +14,15 @@ flags:
 # Defaults for every var are in macros/settings.sql, where users' own models see them too.
 models:
   onomast:
-    # Under any profile but our own, we keep out of the user's schema.
-    +schema: &schema >-
-      {{ var('onomast_schema', none if (target.profile_name, target.type) == ('onomast', 'duckdb')
-      else 'onomast') | as_native }}
+    +schema: onomast
     +materialized: table
     +pre-hook: "{{ onomast.session_settings() }}"
     +post-hook: "{{ onomast.gather_statistics(this) if model.config.materialized != 'view' }}"
     staging:
       +materialized: view
 
-    # The Python models.
-    int_forms__learned: &python {+materialized: onomast_python}
-    int_probabilities__ranked: *python
-    int_records__split: *python
-
 seeds:
   onomast:
-    +schema: *schema
+    +schema: onomast
     us:
       +column_types: {lines: "{{ 'string' if target.type == 'spark' else 'text' }}"}
