@@ -60,7 +60,7 @@ models:
     description: One row per dataset and set of labels that might vouch for it.
     columns:
       - {name: dataset, description: The input whose unlabelled records are in question.}
-      - {name: voucher, description: The dataset with the labels; empty for all together.}
+      - {name: voucher, description: The dataset with the labels; null for all together.}
       - name: distance
         description: >
           From 0 to 1: the largest total variation distance between the two, beyond chance, over

@@ -54,11 +54,11 @@ cells as (
     {% endfor %}
 ),
 
--- The empty voucher stands for all the study's labels together.
+-- The null voucher stands for all the study's labels together.
 vouchers as (
     select distinct dataset as voucher from profiles where has_label
     union all
-    select '' as voucher
+    select cast(null as {{ dbt.type_string() }}) as voucher
 ),
 
 paired as (
@@ -71,7 +71,7 @@ paired as (
     from cells
     cross join {{ ref('audit_records') }} as targets
     cross join vouchers
-    where case when cells.has_label then vouchers.voucher in (cells.dataset, '') else cells.dataset = targets.dataset end
+    where case when cells.has_label then coalesce(vouchers.voucher = cells.dataset, true) else cells.dataset = targets.dataset end
     group by targets.dataset, vouchers.voucher, cells.facet, cells.cell
 ),
 

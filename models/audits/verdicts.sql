@@ -20,7 +20,7 @@ bins as (
     from {{ ref('int_labels__likened') }} as likeness
     inner join {{ ref('study_methods') }} as methods on likeness.dataset = methods.dataset
     inner join {{ ref('calibration') }} as calibration
-        on methods.method = calibration.method and likeness.voucher in (calibration.dataset, '')
+        on methods.method = calibration.method and coalesce(likeness.voucher = calibration.dataset, true)
     group by likeness.dataset, likeness.voucher, likeness.distance, methods.method, calibration.group_name, calibration.bin
 ),
 
@@ -52,7 +52,8 @@ ranked as (
                 case when not has_coverage then 2 when voucher = dataset then 0 else 1 end,
                 case when has_coverage then round(20 * distance) else 0 end,
                 n_all_labels desc,
-                voucher desc
+                case when voucher is null then 1 else 0 end,
+                voucher
         ) as preference
     from candidates
 ),
@@ -114,11 +115,11 @@ select
         {% endfor %}
         case
             when not has_coverage or voucher = dataset or (is_recorded and verdict = 'publish') then null
-            when voucher = '' then 'Judged on all the labels of the study.'
+            when voucher is null then 'Judged on all the labels of the study.'
             else 'Judged on the labels in "' || voucher || '".'
         end
     ) as reason,
-    nullif(voucher, '') as judged_on,
+    voucher as judged_on,
     n_labels,
     share_error,
     calibration_error,
