@@ -1,0 +1,83 @@
+{% set double = onomast.type_double() %}
+{% set given = onomast.benchmark_rows() %}
+{% set z = onomast.number(1.959963984540054) %}
+
+with tallies as (
+    select * from {{ ref('int_shares__tallied') }}
+),
+
+estimates as (
+    select
+        dataset,
+        rule,
+        group_name,
+        'weighting' as estimator,
+        weighting_share as share,
+        n_effective,
+        n_expected as n_used,
+        cast(null as bigint) as labels_to_halve
+    from tallies
+    where weighting_share is not null
+    union all
+    select
+        dataset,
+        rule,
+        group_name,
+        'labels_only' as estimator,
+        labelled_share as share,
+        n_effective_labelled as n_effective,
+        n_labelled as n_used,
+        cast(null as bigint) as labels_to_halve
+    from tallies
+    where labelled_share is not null
+),
+
+-- Wilson's 95% interval, which stays inside 0 to 1 and has width where a share is 0.
+intervals as (
+    select
+        *,
+        (n_effective * share + {{ z }} * {{ z }} / 2) / (n_effective + {{ z }} * {{ z }}) as centre,
+        {{ z }} * sqrt(n_effective * abs(share * (1 - share)) + {{ z }} * {{ z }} / 4)
+        / (n_effective + {{ z }} * {{ z }}) as margin,
+        max(share) over (partition by dataset, estimator, group_name)
+        - min(share) over (partition by dataset, estimator, group_name) as rule_difference
+    from estimates
+),
+
+benchmarked as (
+    select
+        intervals.*,
+        tallies.n_expected,
+        greatest(least(intervals.centre - intervals.margin, intervals.share), 0) as low,
+        least(greatest(intervals.centre + intervals.margin, intervals.share), 1) as high,
+        coalesce(given.benchmark, tallies.own_benchmark) as benchmark,
+        coalesce(cast(given.benchmark_share as {{ double }}), tallies.own_benchmark_share) as benchmark_share
+    from intervals
+    inner join tallies
+        on
+            intervals.dataset = tallies.dataset
+            and intervals.rule = tallies.rule
+            and intervals.group_name = tallies.group_name
+    left join {{ onomast.text_rows(['benchmark', 'group_name', 'benchmark_share'], given) }} as given
+        on intervals.group_name = given.group_name
+)
+
+select
+    dataset,
+    estimator,
+    rule,
+    benchmark,
+    group_name,
+    share,
+    low,
+    high,
+    benchmark_share,
+    {% for column, figure in [('ratio', 'share'), ('ratio_low', 'low'), ('ratio_high', 'high')] %}
+        case when benchmark_share > 0 then {{ figure }} / benchmark_share end as {{ column }},
+    {% endfor %}
+    rule_difference,
+    n_expected,
+    n_used,
+    labels_to_halve,
+    estimator = 'combined' as is_recommended
+from benchmarked
