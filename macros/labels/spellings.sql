@@ -7,7 +7,7 @@
     case
         when {{ onomast.matches(text, '^ *-?[0-9]+([.][0-9]+)? *$') }}
             then {{ onomast.substitute('trim(' ~ text ~ ')', '[.]0+$') }}
-        else {{ onomast.substitute('lower(' ~ text ~ ')', "[\t\n\r \u00a0_,/().'’?*:;#<>–—-]") }}
+        else {{ onomast.substitute(onomast.lower(text), "[\t\n\r \u00a0_,/().'’?*:;#<>–—-]") }}
     end
 {%- endmacro %}
 

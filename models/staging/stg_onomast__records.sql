@@ -1,5 +1,5 @@
 {% set relation = onomast.setting('relation') or onomast.seed_rows('onomast_demo_records') %}
-{% set text, number = dbt.type_string(), onomast.type_double() %}
+{% set text = dbt.type_string() %}
 {% set named = {} %}
 {% for role in onomast.name_roles() + onomast.place_roles() %}
     {% do named.update({role: onomast.setting(role)}) %}
@@ -18,13 +18,8 @@
 {% set dataset = onomast.setting('dataset') %}
 {% set key = onomast.setting('key') %}
 {% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=key)) %}
-{% set position -%}
-    {%- if onomast.setting('record_id') -%}
-        {{ onomast.identifier(onomast.setting('record_id')) }}
-    {%- else -%}
-        row_number() over ({{ 'partition by ' ~ onomast.identifier(dataset) if dataset }})
-    {%- endif -%}
-{%- endset %}
+{% set numbered = onomast.setting('record_id') or key %}
+{% set position = onomast.identifier(numbered) if numbered else onomast.row_position(dataset and onomast.identifier(dataset)) %}
 
 select
     {% if dataset %}
@@ -43,7 +38,7 @@ select
     {% for tool in onomast.compared_tools() %}
         {% set cells = [] %}
         {% for g in onomast.groups() %}
-            {% do cells.append('cast(' ~ onomast.identifier(tool.prefix ~ g) ~ ' as ' ~ number ~ ')') %}
+            {% do cells.append(onomast.to_number(onomast.identifier(tool.prefix ~ g))) %}
         {% endfor %}
         -- Rescaled, since tools round their figures or give percentages.
         {% for g in onomast.groups() %}
@@ -51,5 +46,5 @@ select
         {% endfor %}
     {% endfor %}
     {% set weight = onomast.setting('weight') %}
-    cast({{ onomast.identifier(weight) if weight else 1 }} as {{ number }}) as weight
+    {{ onomast.to_number(onomast.identifier(weight)) if weight else onomast.number(1) }} as weight
 from {{ relation }} as records

@@ -6,15 +6,25 @@ Each step rewrites the table `scores`, which stays in the order of the records.
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from onomast.engine import Engine
 from onomast.errors import OnomastError
 from onomast.imputing import Options
 from onomast.labels import with_labels
+from onomast.learning.model import Model, load_model
 from onomast.packs.manifest import output_groups
-from onomast.steps.completing import Completer
+from onomast.raking import Totals, read_totals
+from onomast.roles import find_column
+from onomast.stats import Floats
+from onomast.steps.completing import BATCH, Completer
+from onomast.study.inputs import check_numbers
 from onomast.tables import Table
 
 DATASET = "records"
+# The SQL method that each Python method starts from.
+BASES = {"learned": "full"}
 
 
 def refine(
@@ -28,22 +38,69 @@ def refine(
             f'--split parts race from ethnicity, and the pack "{manifest["name"]}" has one list '
             "of groups. Leave it out."
         )
-    added = engine.added_columns(options.explain)
-    rows = engine.scored(table, roles, str(options.method), options.explain, evidence=True)
-    rows = with_labels(engine, rows, table, roles, options.label_map)
+    model = load_model(options.model, manifest) if options.model else None
+    totals = None if options.rake_to is None else read_totals(options.rake_to, manifest)
+    cells = {"weight": "1::double"}
+    if "weight" in roles:
+        check_numbers(engine, table, roles["weight"], allow_blanks=False)
+        cells["weight"] = f"{table.column(roles['weight'])}::double"
+    for i, feature in enumerate(model.features if model else []):
+        cells[f"feature_{i}"] = _text(table, feature, "The model needs")
+    if totals and totals.by:
+        cells["rake_place"] = _text(table, totals.by, "The totals are by")
+
+    method, has_steps = str(options.method), options.explain or bool(model)
+    rows = engine.scored(table, roles, BASES.get(method, method), has_steps, evidence=True)
+    columns = [*engine.added_columns(has_steps), *(f"{v} as {k}" for k, v in cells.items())]
     con.execute(
         f"create table scores as select '{DATASET}' as dataset, record_id, is_business, place_id, "
-        f"race_label, is_hispanic, {', '.join(added)} from ({rows}) order by record_id"
+        f"race_label, is_hispanic, {', '.join(columns)} "
+        f"from ({with_labels(engine, rows, table, roles, options.label_map)}) order by record_id"
     )
-    tables = [con.sql(f"from {name}") for name in ("scores", "ref_hispanic_races", "ref_places")]
-    completer = Completer(tables[0], tables[1], tables[2], manifest)
+    if model:
+        _predict(engine, model)
+    counts, places = con.sql("from ref_hispanic_races"), con.sql("from ref_places")
+    completer = Completer(con.sql("from scores"), counts, places, manifest)
     forms = completer.learn([DATASET])
     _update(engine, completer.complete(forms, options.split_rule))
+    if totals:
+        _rake(engine, totals)
+        # Recorded races have had their say, so this only brings the races into line.
+        _update(engine, completer.complete(forms, "simple"))
+
+    added = engine.added_columns(options.explain)
     if options.split:
         after = added.index("place_match") + 1
         added[after:after] = [f"p_race_{g}" for g in groups if g != manifest["ethnicity"]]
-    cells = ", ".join(f"scores.{column}" for column in added)
-    return f"select s.*, {cells} from {table.view} as s join scores using (record_id)", added
+    listed = ", ".join(f"scores.{column}" for column in added)
+    return f"select s.*, {listed} from {table.view} as s join scores using (record_id)", added
+
+
+def _text(table: Table, header: str, why: str) -> str:
+    if (column := find_column(table.headers, header)) is None:
+        raise OnomastError(f'{why} the column "{header}", which the input lacks. Add it.')
+    return f"nullif(trim({table.column(column)}::varchar), '')"
+
+
+def _predict(engine: Engine, model: Model) -> None:
+    records = engine.con.sql("from scores").to_arrow_reader(BATCH)
+    names = {f"feature_{i}": feature for i, feature in enumerate(model.features)}
+    parts = [model.predict(batch.to_pandas().rename(columns=names)) for batch in records]
+    if parts:
+        _set_probabilities(engine, np.concatenate(parts))
+
+
+def _rake(engine: Engine, totals: Totals) -> None:
+    p = [f"p_{g}" for g in output_groups(engine.manifest)]
+    columns = [*p, "case when is_business then 0 else weight end as weight"]
+    columns += ["rake_place"] * bool(totals.by)
+    records = engine.con.sql(f"select {', '.join(columns)} from scores").df()
+    raked = totals.rake(records[p].to_numpy(), records.get("rake_place"), records["weight"])
+    _set_probabilities(engine, raked)
+
+
+def _set_probabilities(engine: Engine, p: Floats) -> None:
+    _update(engine, pa.table(list(p.T), [f"p_{g}" for g in output_groups(engine.manifest)]))
 
 
 def _update(engine: Engine, rows: Any) -> None:

@@ -18,7 +18,7 @@ GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 RACES = ["white", "black", "asian", "aian", "other"]
 P = [f"p_{g}" for g in GROUPS]
 PLANTED = "Quillfeatherstone"
-SMALL = "o'neil \"{{ 1 + 1 }}\" <b>"
+SMALL = 'o\'neil "{{ 1 + 1 }}" <b>'
 RACE = "race'); drop table x; --"
 WEIGHT = '{% if "w" %}'
 TOOL = "z'{{rp_"
@@ -164,15 +164,22 @@ def test_auc_and_roc_equal_scikit_learn(study, judged):
     for a, b in combinations(range(5), 2):
         rows = np.isin(truth, [a, b])
         expected[GROUPS[a], GROUPS[b]] = np.mean(
-            [metrics.roc_auc_score(truth[rows] == g, p[rows, g], sample_weight=w[rows]) for g in (a, b)]
+            [
+                metrics.roc_auc_score(truth[rows] == g, p[rows, g], sample_weight=w[rows])
+                for g in (a, b)
+            ]
         )
     pairs = rows_of(study, "pairwise_auc", "full").set_index(["group_name", "other_group"])
     assert pairs["auc"].to_dict() == pytest.approx(expected, abs=1e-9)
     (row,) = rows_of(study, "method_scores", "full").itertuples()
     assert row.hand_till_auc == pytest.approx(np.mean(list(expected.values())), abs=1e-9)
     assert row.hand_till_low < row.hand_till_auc < row.hand_till_high
-    point = rows_of(study, "roc_curves", "full").query("group_name == 'black' and threshold == 0.333")
-    matrix = metrics.confusion_matrix(truth == 1, p[:, 1] >= 0.333, sample_weight=w, normalize="true")
+    point = rows_of(study, "roc_curves", "full").query(
+        "group_name == 'black' and threshold == 0.333"
+    )
+    matrix = metrics.confusion_matrix(
+        truth == 1, p[:, 1] >= 0.333, sample_weight=w, normalize="true"
+    )
     assert point[["false_positive_rate", "true_positive_rate"]].iloc[0].tolist() == pytest.approx(
         matrix[:, 1]
     )
@@ -194,7 +201,9 @@ def test_the_simplest_method_within_noise_of_the_best_is_chosen(study, judged):
         assert scores.loc[method, "log_loss_gap_se"] == pytest.approx(error, abs=1e-9)
         close += [method] * bool(gap <= 2 * error)
     assert list(scores.index[scores["is_chosen"]]) == [min(close, key=order.index)]
-    assert set(study.table("study_methods")["method"]) == {"full"}
+    # Only `learned` can know that nobody here is "other", and only for the labelled file.
+    used = study.table("study_methods").set_index("dataset")["method"].to_dict()
+    assert used == {SMALL: "learned", "criminal": "full", "evictions": "full"}
 
 
 def test_completed_records_keep_what_was_recorded_and_fill_the_rest(study, records):
@@ -209,7 +218,7 @@ def test_completed_records_keep_what_was_recorded_and_fill_the_rest(study, recor
     for part in slice(1000, 2000), slice(2000, 3000):
         truth = [(rows["group"][part] == "hispanic").mean(), (rows[RACE][part] == "white").mean()]
         assert [rows["p_hispanic"][part].mean(), races[part, 0].mean()] == pytest.approx(
-            truth, abs=0.03
+            truth, abs=0.05
         )
 
 

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from onomast.checks.thresholds import add_threshold_arguments
 from onomast.cli.options import add_input_arguments, input_options
 from onomast.study.options import LABELS, SPLIT_RULES, StudyOptions
 from onomast.study.running import run_study
@@ -43,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-cell", type=int, metavar="N", help="hide figures for groups of fewer people (11)")
     add("--note", metavar="TEXT", help="a line to show at the top of the report")
     add_input_arguments(parser)
+    add_threshold_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:

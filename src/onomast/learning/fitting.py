@@ -21,7 +21,7 @@ from onomast.packs.manifest import PackName, output_groups
 from onomast.roles import LABEL_ROLES, _named, find_roles
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
-from onomast.study.inputs import _check_numbers
+from onomast.study.inputs import check_numbers
 from onomast.tables import Table
 from onomast.tables.writing import check_output
 
@@ -81,7 +81,7 @@ def _labelled(
     engine.check_places(table, roles)
     weight = "1"
     if "weight" in roles:
-        _check_numbers(engine, table, roles["weight"], allow_blanks=False)
+        check_numbers(engine, table, roles["weight"], allow_blanks=False)
         weight = table.column(roles["weight"])
     aliases = feature_aliases(features)
     texts = dict(zip(aliases, features, strict=True))

@@ -37,6 +37,7 @@ class Dataset:
     roles: dict[str, str]
     columns: dict[str, str]  # of the other headers that the study names, those that are here
     n_records: int
+    has_labels: bool
 
 
 def name_datasets(sources: Any) -> dict[str, Any]:
@@ -90,6 +91,12 @@ def stage_inputs(
                 f'{option} names the column "{header}", which no input has.{every} Check its '
                 "spelling, and that each file has a header row."
             )
+    is_learned = options.method == "learned" and options.model is None
+    if is_learned and not any(dataset.has_labels for dataset in datasets):
+        raise OnomastError(
+            "--method learned needs labelled records. Name them with --race-ethnicity, or with "
+            "--race and --ethnicity, or give a --model."
+        )
     selects = " union all by name ".join(_select(dataset, wanted) for dataset in datasets)
     engine.con.execute(f"attach {literal(database)} as work")
     engine.con.execute(f"create table work.{RELATION} as {selects}; detach work")
@@ -144,20 +151,25 @@ def _open(
     engine.check_places(table, roles)
     for header, column in columns.items():
         if wanted[header] == "--compare":
-            _check_numbers(engine, table, column, allow_blanks=True)
+            check_numbers(engine, table, column, allow_blanks=True)
     if "weight" in roles:
-        _check_numbers(engine, table, roles["weight"], allow_blanks=False)
+        check_numbers(engine, table, roles["weight"], allow_blanks=False)
     if "key" in roles:
         _check_key(engine, table, roles["key"])
+    has_labels = False
     if set(LABEL_ROLES) & set(roles):
         with_labels(engine, f"from {view}", table, roles, options.label_map)
-        if engine.row("select bool_and(is_hispanic) from label_readings")[0] and "race" in roles:
+        has_labels, is_one_sided = engine.row(
+            "select bool_or(group_label is not null and is_hispanic is not true), "
+            "bool_and(is_hispanic) from label_readings"
+        )
+        if is_one_sided and "race" in roles:
             say(
                 f"{name}: some records are marked Hispanic and none is marked not Hispanic, so "
                 f'they cannot validate a method. If "{roles["race"]}" is one question for race and '
                 "ethnicity, name it with --race-ethnicity."
             )
-    return Dataset(name, table, roles, columns, n_records)
+    return Dataset(name, table, roles, columns, n_records, has_labels)
 
 
 def refuse_names(roles: Mapping[str, str], shown: Mapping[str, str]) -> None:
@@ -170,7 +182,7 @@ def refuse_names(roles: Mapping[str, str], shown: Mapping[str, str]) -> None:
             )
 
 
-def _check_numbers(engine: Engine, table: Table, header: str, allow_blanks: bool) -> None:
+def check_numbers(engine: Engine, table: Table, header: str, allow_blanks: bool) -> None:
     cell = table.column(header)
     blank = f"lower(trim(coalesce({cell}::varchar, ''))) in ('', 'na', 'n/a', 'nan', 'null', '.')"
     number = f"try_cast({cell} as double)"

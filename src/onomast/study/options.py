@@ -1,15 +1,17 @@
 """What a study may be asked, and the dbt settings that follow from it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from onomast.checks.thresholds import THRESHOLDS, given_thresholds
 from onomast.dbt_runner import pack_var
 from onomast.errors import OnomastError
 from onomast.imputing import METHODS
-from onomast.packs.manifest import PackName
+from onomast.packs.manifest import PackName, read_manifest
 from onomast.roles import ROLES, flag
 
 LABELS = ("self-reported", "observed")
@@ -17,6 +19,10 @@ SPLIT_RULES = ("bayes", "simple")
 # BIRDiE's probabilities hold for one outcome only, so other results rest on those it starts from.
 BIRDIE_BASES = {"birdie": "bisg", "birdie_me": "fbisg"}
 _LISTS = ("outcomes", "controls", "features", "compare", "benchmarks", "roc_thresholds", "ignore")
+_AS_GIVEN = (
+    *("outcomes", "by", "controls", "reference", "features", "compare", "labels", "split_rule"),
+    *("bin_width", "roc_thresholds", "min_cell", "note"),
+)
 
 
 @dataclass
@@ -53,10 +59,12 @@ class StudyOptions:
         """Sort flat keywords into options, thresholds and roles."""
         given = {name: value for name, value in keywords.items() if value is not None}
         own = [name for name in cls.__dataclass_fields__ if name not in ("thresholds", "roles")]
-        if unknown := set(given) - {*own, *ROLES}:
-            raise OnomastError(f"{min(unknown)} is not an option. Use {', '.join([*own, *ROLES])}.")
+        if unknown := set(given) - {*own, *THRESHOLDS, *ROLES}:
+            known = ", ".join([*own, *THRESHOLDS, *ROLES])
+            raise OnomastError(f"{min(unknown)} is not an option. Use {known}.")
         return cls(
             **{name: given[name] for name in own if name in given},
+            thresholds=given_thresholds(given),
             roles={role: str(given[role]) for role in ROLES if role in given},
         )
 
@@ -93,16 +101,52 @@ class StudyOptions:
 
     def settings(self, scratch: Path) -> dict[str, Any]:
         """The settings for a relation with the user's own headers. Reads and checks side files."""
-        same = ("outcomes", "by", "controls", "reference", "features", "compare", "labels")
-        same += ("split_rule", "bin_width", "roc_thresholds", "min_cell", "note")  # type: ignore[assignment]
-        settings = {name: getattr(self, name) for name in same} | {
+        settings = {name: getattr(self, name) for name in _AS_GIVEN} | {
             "pack": pack_var(self.pack),
             "method": BIRDIE_BASES.get(self.method or "", self.method),
             "label_map": {str(value): str(group) for value, group in self.label_map.items()},
             **self.thresholds,
             **self.roles,
+            **self._side_files(scratch),
         }
         return {name: value for name, value in settings.items() if value is not None}
+
+    def _side_files(self, scratch: Path) -> dict[str, Any]:
+        """Read now, so that a bad one stops the run at once. dbt is given files, not objects."""
+        manifest = read_manifest(self.pack)
+        settings: dict[str, Any] = {"features": self.features}
+        if self.benchmarks:
+            from onomast.distributions import read_benchmarks
+
+            settings["benchmarks"] = read_benchmarks(self.benchmarks, manifest)
+        if self.model is not None:
+            from onomast.learning.model import load_model
+
+            model = load_model(self.model, manifest)
+            path = _as_file(self.model, scratch / "model.json", model.save)
+            settings |= {"model": path, "features": model.features}
+        if self.rake_to is not None:
+            from onomast.raking import read_totals
+            from onomast.tables.reading import read_frame
+
+            settings["rake_place"] = read_totals(self.rake_to, manifest).by
+            settings["rake_to"] = _as_file(
+                self.rake_to,
+                scratch / "totals.parquet",
+                lambda p: read_frame(self.rake_to).to_parquet(p),
+            )
+        if settings["features"]:
+            from onomast.learning.features import refuse_leaks
+
+            refuse_leaks(settings["features"], self.roles, map(header_of, self.outcomes))
+        return settings
+
+
+def _as_file(source: Any, spare: Path, save: Callable[[Path], None]) -> str:
+    if isinstance(source, str | PathLike):
+        return str(Path(source).resolve())
+    save(spare)
+    return str(spare)
 
 
 def header_of(given: str) -> str:

@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,10 @@ import duckdb
 
 from onomast import __version__
 from onomast.cache import reference_database
+from onomast.checks import check_study
 from onomast.dbt_runner import run_dbt
 from onomast.engine import Engine, open_engine
+from onomast.errors import OnomastError
 from onomast.progress import progress
 from onomast.roles import ROLES
 from onomast.study.folder import DATABASE, FORMAT, StudyFolder
@@ -20,6 +24,9 @@ from onomast.study.inputs import Dataset, name_datasets, stage_inputs
 from onomast.study.options import StudyOptions
 from onomast.study.publishing import copy_results
 from onomast.study.results import Study
+
+# The checks and the report need these, which load while dbt works in its own process.
+SLOW_IMPORTS = ("onomast.checks.expectations",)
 
 
 def run(sources: Any, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
@@ -46,11 +53,23 @@ def run_study(
             facts = {d.name: _dataset_facts(engine, d, named[d.name]) for d in datasets}
         # Each dataset lists the user's headers, so the study need not list our names for them.
         facts[""] = dict.fromkeys(ROLES) | study_facts(settings)
-        with duckdb.connect() as idle, progress(idle, "Building"):
+        with duckdb.connect() as idle, progress(idle, "Building"), ThreadPoolExecutor(1) as pool:
+            pool.map(import_module, SLOW_IMPORTS)
             arguments = ["run", "--exclude", "path:models/reference"]
             run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
-        copy_results(built, staged)
+            database = copy_results(built, staged)
+        _check_and_report(database, staged, say)
     return Study(folder.path)
+
+
+def _check_and_report(database: Path, staged: Path, say: Callable[[str], None]) -> None:
+    checks = check_study(database, staged)
+    if checks.broken:
+        raise OnomastError(
+            f"The results are not sound, and were not kept. {' '.join(checks.broken)} "
+            "Please report this as a fault in onomast."
+        )
+    say(checks.summary())
 
 
 def study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
