@@ -1,0 +1,197 @@
+models:
+  - name: method_scores
+    description: >
+      One row per dataset with labels and method. Like every validation table, it covers the
+      records with has_label; counts are of records, and everything else is weighted.
+    config: &contract {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
+    columns:
+      - &dataset {name: dataset, data_type: string, description: The input that the row is about.}
+      - &method {name: method, data_type: string, description: "One of ours, or a compared tool."}
+      - &n {name: n, data_type: bigint, description: Labelled records that the method scored.}
+      - &log_loss
+        name: log_loss
+        data_type: &double double precision
+        description: "Mean of -ln(the true group's probability), which is floored at 0.0001."
+      - &brier {name: brier, data_type: *double, description: "Mean squared error summed over groups, from 0 to 2."}
+      - &accuracy {name: accuracy, data_type: *double, description: Share whose largest probability is the true group.}
+      - {name: baseline_accuracy, data_type: *double, description: Accuracy of always guessing the largest group.}
+      - name: hand_till_auc
+        data_type: *double
+        description: Mean of pairwise_auc. Null with one group present, or with Python models off.
+      - {name: hand_till_low, data_type: *double, description: Lower end of its 95% interval.}
+      - {name: hand_till_high, data_type: *double, description: Upper end of its 95% interval.}
+      - {name: calibration_error, data_type: *double, description: Mean over groups of that in classification.}
+      - {name: share_error, data_type: *double, description: Half the summed misses of the predicted shares.}
+      - &gap
+        name: log_loss_gap
+        data_type: *double
+        description: "Log loss less that of our best method, on the same records."
+      - &gap_se {name: log_loss_gap_se, data_type: *double, description: The gap's standard error.}
+      - name: is_chosen
+        data_type: boolean
+        description: >
+          One in each dataset: our simplest method whose gap is within two standard errors, unless
+          a compared tool scored every record and is better by more than that.
+
+  - name: study_methods
+    description: One row per dataset.
+    config: *contract
+    columns:
+      - {<<: *dataset, data_tests: [unique]}
+      - name: method
+        data_type: string
+        description: >
+          What completed_records rests on: the method asked for, or else `full`, unless 30 or more
+          of the dataset's own labels show that another is better.
+
+  - name: calibration
+    description: One row per dataset, method, group and bin that holds a record.
+    config: *contract
+    columns:
+      - *dataset
+      - *method
+      - &group_name {name: group_name, data_type: string, description: The group's slug.}
+      - {name: bin, data_type: integer, description: "The bin's number, from 1."}
+      - {name: bin_low, data_type: *double, description: The lowest probability in the bin.}
+      - {name: bin_high, data_type: *double, description: Where the next bin starts. The last bin holds 1.}
+      - {name: n, data_type: bigint, description: Labelled records whose probability of the group is in the bin.}
+      - {name: n_observed, data_type: bigint, description: Those of them who are in the group.}
+      - &weight {name: weight, data_type: *double, description: The summed weight of the n records.}
+      - {name: mean_predicted, data_type: *double, description: Their mean probability of the group.}
+      - {name: observed_share, data_type: *double, description: The share of them who are in the group.}
+
+  - name: classification
+    description: >
+      One row per dataset, method and group. Rates take the largest probability as the guess, which
+      serves only to judge a method. A rate with nobody in its denominator is null.
+    config: *contract
+    columns:
+      - *dataset
+      - *method
+      - *group_name
+      - &members {name: n, data_type: bigint, description: Labelled records in the group.}
+      - {name: n_predicted, data_type: bigint, description: Labelled records guessed to be in it.}
+      - {name: sensitivity, data_type: *double, description: Share of the group guessed rightly.}
+      - {name: specificity, data_type: *double, description: Share of everyone else not taken for it.}
+      - {name: precision, data_type: *double, description: Share of the guesses of it that are right.}
+      - {name: f1, data_type: *double, description: Harmonic mean of sensitivity and precision.}
+      - {name: predicted_share, data_type: *double, description: Mean probability of the group.}
+      - {name: true_share, data_type: *double, description: The group's share of the labelled records.}
+      - name: calibration_error
+        data_type: *double
+        description: "Mean distance of observed_share from mean_predicted, each bin counting by its weight."
+
+  - name: confusion
+    description: One row per dataset, method, true group and guessed group, empty cells included.
+    config: *contract
+    columns:
+      - *dataset
+      - *method
+      - {name: true_group, data_type: string, description: The recorded group.}
+      - &guess
+        name: predicted_group
+        data_type: string
+        description: "The group of the largest probability; of equals, the pack's first."
+      - {name: n, data_type: bigint, description: Labelled records.}
+      - *weight
+      - {name: share, data_type: *double, description: Share of the true group; null if it has nobody.}
+
+  - name: pairwise_auc
+    description: One row per dataset, method and unordered pair of groups that are both present.
+    config: *contract
+    columns:
+      - *dataset
+      - *method
+      - *group_name
+      - &other_group {name: other_group, data_type: string, description: A group that comes later in the pack.}
+      - *members
+      - &n_other {name: n_other, data_type: bigint, description: Labelled records in the other group.}
+      - name: auc
+        data_type: *double
+        description: >
+          The chance that a member of one group has a higher probability of it than a member of the
+          other has, taken both ways, with ties counting half.
+      - &low {name: low, data_type: *double, description: Lower end of the AUC's 95% interval.}
+      - &high {name: high, data_type: *double, description: Upper end of the AUC's 95% interval.}
+
+  - name: roc_curves
+    description: >
+      One row per dataset, method, group present and threshold: every 0.01, finer near 0 and 1, and
+      those in the setting roc_thresholds.
+    config: *contract
+    columns:
+      - *dataset
+      - *method
+      - *group_name
+      - &threshold {name: threshold, data_type: *double, description: Records at or above it are called the group.}
+      - &true_rate {name: true_positive_rate, data_type: *double, description: Share of the group so called.}
+      - &false_rate {name: false_positive_rate, data_type: *double, description: Share of everyone else so called.}
+      - *members
+      - {name: auc, data_type: *double, description: "The exact area under the group's curve, not that of these points."}
+
+  - name: int_probabilities__judged
+    description: One row per labelled record and method, with p_<group>.
+    columns:
+      - *dataset
+      - {name: record_id, description: As in probabilities.}
+      - *method
+      - &truth {name: group_label, description: The recorded group.}
+      - {name: weight, description: The record's weight.}
+
+  - name: int_probabilities__tallied
+    description: >
+      The judged records in one pass: a row for each true group, guess and combination of bins.
+      bin_<group> is the bin, and weighted_p_<group> the weighted sum, of that group's probability.
+    columns:
+      - *dataset
+      - *method
+      - *truth
+      - *guess
+      - *n
+      - *weight
+      - {name: weighted_log_loss, description: Weighted sum of the log loss.}
+      - {name: weighted_squares, description: Weighted sum of the squared probabilities.}
+
+  - name: int_probabilities__ranked
+    description: The rows of pairwise_auc and roc_curves, and each method's overall AUC, from one pass.
+    columns:
+      - *dataset
+      - *method
+      - {name: kind, description: "`overall`, `pair` or `curve`. Columns of the other kinds are null."}
+      - *group_name
+      - *other_group
+      - *members
+      - *n_other
+      - {name: auc, description: "The AUC of the method, pair or curve."}
+      - *low
+      - *high
+      - *threshold
+      - *true_rate
+      - *false_rate
+
+  - name: int_methods__ranked
+    description: One row per dataset with labels and method.
+    columns:
+      - *dataset
+      - *method
+      - &complexity {name: complexity, description: 1 for our simplest method; null for one that does not compete.}
+      - *n
+      - *log_loss
+      - *brier
+      - *accuracy
+      - &is_best {name: is_best, description: Whether it has the lowest log loss of those that compete.}
+
+  - name: int_methods__compared
+    description: int_methods__ranked, with each method's distance from the best.
+    columns:
+      - *dataset
+      - *method
+      - *complexity
+      - *n
+      - *log_loss
+      - *brier
+      - *accuracy
+      - *is_best
+      - *gap
+      - *gap_se
+      - {name: is_within_noise, description: Whether the gap is at most two standard errors.}
