@@ -5,7 +5,7 @@ One tilt takes the probabilities to Pr(group | evidence, outcome, controls). Its
 Labelled records keep their labels, so with every record labelled the result is the plain mean.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,10 +27,10 @@ from onomast.stats.tilt import (
 )
 from onomast.stats.variables import Variable
 
-# Past these sizes the tilt's sampling error is far below its other errors. Means use every record.
+# Past this many records the tilt's sampling error is far below its other errors, so it is fitted
+# on a sample, and a smaller one where there are many features. Means use every record.
 _FIT_RECORDS = 200_000
-_LABEL_RECORDS = 50_000
-_VARIANCE_RECORDS = 50_000
+_CHUNK = 50_000
 # Standard deviations in log odds. A file's groups differ from its places' residents,
 _SHARE_SHIFT = 0.5
 # the log-probabilities are somewhat too sure or too timid, each group's own the most,
@@ -39,7 +39,6 @@ _OWN_SLOPE, _OTHER_SLOPE = 0.15, 0.04
 _UNSEEN_SHIFT = 0.08
 # A partial label is read through an estimated table, so all of them count as at most this many.
 _PARTIAL_LABELS = 2_000
-_FLOOR = 1e-5
 
 
 @dataclass(frozen=True)
@@ -58,22 +57,48 @@ class Evidence:
     teaches: Bools
     places: Ints
 
-    def take(self, rows: Ints) -> "Evidence":
+    def take(self, rows: Ints | slice) -> "Evidence":
         return Evidence(*(values[rows] for values in vars(self).values()))
+
+    def stages(self) -> tuple[Floats, Floats, Floats]:
+        """The probabilities given the place, then also given names, then also the surname."""
+        at_given = normalise(self.p.astype(np.float64) / self.surname)
+        return _floored(normalise(at_given / self.given)), _floored(at_given), _floored(self.p)
+
+
+# From some records and their features, of which the first is 1, to a belief about their tilt.
+Prior = Callable[[Evidence, Floats, Sample], Belief]
+
+
+def names_prior(
+    evidence: Evidence, features: Floats, sample: Sample, centre: Floats | float = 0.0
+) -> Belief:
+    """What names say of the tilt, which is taken to be near `centre` where they say little."""
+    weights, n_groups = sample.effective_weights(), evidence.p.shape[1]
+    belief = instrument_tilt(evidence.stages(), features, weights, evidence.places, centre)
+    belief.covariance[:n_groups, :n_groups] += _SHARE_SHIFT**2 * np.eye(n_groups)
+    return belief
 
 
 class Combined:
     """Probabilities `q` given everything known, and group means with their whole uncertainty."""
 
-    def __init__(self, evidence: Evidence, variables: Sequence[Variable], sample: Sample) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        variables: Sequence[Variable],
+        sample: Sample,
+        prior: Prior = names_prior,
+    ) -> None:
         """`variables` are the outcome, then any controls."""
         self._evidence, self._sample = evidence, sample
         self._features = sparse.hstack([v.features() for v in variables], format="csr")
+        self._limit = _FIT_RECORDS // (1 + self._features.shape[1] // 20)
         everyone = np.arange(len(evidence.p))
-        rows, _ = thin(everyone, _FIT_RECORDS)
+        rows, _ = thin(everyone, self._limit)
         self._centre = np.average(self._raw_design(rows), axis=0, weights=sample.weights[rows])
         self._centre[0] = 0
-        self._tilt = self._prior(rows)
+        self._tilt = self._prior(prior, rows)
         self._unseen = np.zeros_like(self._tilt.covariance)
 
         is_open = np.count_nonzero(evidence.recorded, axis=1) > 1
@@ -81,85 +106,73 @@ class Combined:
         self.uses_labels = bool(self._n_open) and _labels_can_teach(evidence)
         if self.uses_labels:
             self._learn(variables[0].codes, is_open)
-        self.is_converged = self._tilt.is_converged
+        self.is_converged = self._tilt.is_converged or not self._n_open
+        self.effects = self._tilt.mean[1 : 1 + self._features.shape[1]]
 
         self.q: Floats = np.empty(evidence.p.shape)
-        for chunk in np.array_split(everyone, 1 + len(everyone) // _VARIANCE_RECORDS):
-            p = self._p(chunk) * evidence.recorded[chunk]
+        for chunk in np.array_split(everyone, 1 + len(everyone) // _CHUNK):
+            p = _floored(evidence.p[chunk]) * evidence.recorded[chunk]
             self.q[chunk] = tilted(p, self._design(chunk) @ self._tilt.mean)
 
-        self._open, self._stands_for = thin(np.flatnonzero(is_open), _VARIANCE_RECORDS)
-        self._open_design = self._design(self._open)
-        each = np.full(len(self._open), 1 / max(len(self._open), 1))
+        self.open_rows, stands_for = thin(np.flatnonzero(is_open), _CHUNK)
+        q = self.q[self.open_rows]
+        self._open_mass = q * (sample.weights[self.open_rows] * stands_for)[:, None]
+        self._open_design = self._design(self.open_rows)
         # In this basis the tilt's covariance is the identity, and one more label adds `_gains`.
         root = np.linalg.cholesky(self._tilt.covariance)
-        gain = information(self.q[self._open], self._open_design, each)
+        gain = information(q, self._open_design, np.full(len(q), 1 / max(len(q), 1)))
         self._gains, axes = np.linalg.eigh(root.T @ gain @ root)
         self._basis = root @ axes
 
     def estimate(self, y: Floats, controls: sparse.csr_array | None = None) -> Estimate:
         """Group means of y, whose covariance adds the tilt's error to sampling's."""
         means = GroupMeans(self.q, y, self._sample, controls)
-        rows, n_groups = self._open, self.q.shape[1]
-        swings = means.swings(rows)
-        mass = self.q[rows] * (self._sample.weights[rows] * self._stands_for)[:, None]
-        moves = swings * mass[:, :, None]
-        slopes = np.tensordot(self._open_design, moves, (0, 0)).reshape(-1, n_groups)
+        swings = means.swings(self.open_rows)
         # Sampling would vary the unknown groups too, and a cluster's records all together.
-        moves *= self._sample.shared_weights[rows, None, None]
-        fixed = self._sample.covariance(means.influence())
-        fixed += np.tensordot(moves, swings, ((0, 1), (0, 1)))
-        unseen = slopes.T @ self._unseen @ slopes
-        loadings = self._basis.T @ slopes
-        covariance = fixed + unseen + loadings.T @ loadings
+        mass = self._open_mass * self._sample.shared_weights[self.open_rows, None]
+        unknown = np.tensordot(swings * mass[:, :, None], swings, ((0, 1), (0, 1)))
+        sampling = self._sample.covariance(means.influence()) + unknown
+        covariance, needed = self.uncertainty(swings, sampling)
+        return replace(means.estimate(covariance), labels_to_halve=needed)
+
+    def uncertainty(self, swings: Floats, sampling: Floats) -> tuple[Floats, Floats]:
+        """The whole covariance of some figures, and the random labels that would halve each
+        one's interval (NaN if none would). `swings` are as GroupMeans.swings(open_rows)."""
+        moves = swings * self._open_mass[:, :, None]
+        slopes = np.tensordot(self._open_design, moves, (0, 0)).reshape(-1, swings.shape[2])
+        unseen, loadings = slopes.T @ self._unseen @ slopes, self._basis.T @ slopes
+        covariance = sampling + unseen + loadings.T @ loadings
 
         extra = np.unique(np.geomspace(1, max(self._n_open, 1), 400).round())[:, None]
         doubt = 1 / (1 + extra * self._gains) @ np.square(loadings) + np.diag(unseen)
-        left = np.diag(fixed) + doubt * (1 - extra / max(self._n_open, 1)) ** 2
+        left = np.diag(sampling) + doubt * (1 - extra / max(self._n_open, 1)) ** 2
         is_halved = left < np.diag(covariance) / 4
         needed = np.where(is_halved.any(axis=0), extra[is_halved.argmax(axis=0), 0], np.nan)
-        return replace(means.estimate(covariance), labels_to_halve=needed)
-
-    def _p(self, rows: Ints) -> Floats:
-        """No group is ruled out, so that any label can be explained."""
-        return normalise(self._evidence.p[rows].astype(np.float64) + _FLOOR)
+        return covariance, needed
 
     def _raw_design(self, rows: Ints) -> Floats:
-        features = self._features[rows].toarray()
-        return np.column_stack([np.ones(len(rows)), features, log_odds(self._p(rows))])
+        evidence = log_odds(_floored(self._evidence.p[rows]))
+        return np.column_stack([np.ones(len(rows)), self._features[rows].toarray(), evidence])
 
     def _design(self, rows: Ints) -> Floats:
         return self._raw_design(rows) - self._centre
 
-    def _prior(self, rows: Ints) -> Belief:
-        p = self._p(rows)
-        n_groups = p.shape[1]
-        at_given = normalise(
-            self._evidence.p[rows].astype(np.float64) / self._evidence.surname[rows]
-        )
-        at_place = normalise(at_given / self._evidence.given[rows])
-        names = instrument_tilt(
-            (normalise(at_place + _FLOOR), normalise(at_given + _FLOOR), p),
-            self._design(rows)[:, :-n_groups],
-            self._sample.take(rows).effective_weights(),
-            self._evidence.places[rows],
-        )
+    def _prior(self, prior: Prior, rows: Ints) -> Belief:
+        n_groups = self._evidence.p.shape[1]
+        features = self._design(rows)[:, :-n_groups]
+        belief = prior(self._evidence.take(rows), features, self._sample.take(rows))
         slopes = np.where(np.eye(n_groups), _OWN_SLOPE, _OTHER_SLOPE).ravel()
-        covariance = linalg.block_diag(names.covariance, np.diag(slopes**2))
-        covariance[:n_groups, :n_groups] += _SHARE_SHIFT**2 * np.eye(n_groups)
-        mean = np.vstack([names.mean, np.zeros((n_groups, n_groups))])
-        return Belief(mean, covariance, names.is_converged)
+        return Belief(
+            np.vstack([belief.mean, np.zeros((n_groups, n_groups))]),
+            linalg.block_diag(belief.covariance, np.diag(slopes**2)),
+            belief.is_converged,
+        )
 
     def _learn(self, outcome_codes: Ints, is_open: Bools) -> None:
         evidence, prior = self._evidence, self._tilt
-        predictors = sparse.hstack([self._features, sparse.csr_array(evidence.p)], format="csr")
-        chance = label_propensity(evidence.teaches, predictors, evidence.places)
-        rows = np.concatenate(
-            [
-                thin(np.flatnonzero(evidence.teaches & kind), _LABEL_RECORDS)[0]
-                for kind in (is_open, ~is_open)
-            ]
-        )
+        chance = label_propensity(evidence.teaches, [self._features, evidence.p], evidence.places)
+        kinds = [np.flatnonzero(evidence.teaches & kind) for kind in (is_open, ~is_open)]
+        rows = np.concatenate([thin(kind, self._limit // 4)[0] for kind in kinds])
         # The tilt fits each level of the outcome freely, so weights need only be right within
         # one. Each level then counts for the labels that it has.
         weights = np.empty(len(rows))
@@ -168,19 +181,23 @@ class Combined:
             part = self._sample.take(rows[here])
             part = replace(part, weights=part.weights * label_odds(chance[rows[here]]))
             weights[here] = part.effective_weights()
-        weights[is_open[rows]] /= max(1.0, weights[is_open[rows]].sum() / _PARTIAL_LABELS)
         shared = replace(self._sample.take(rows), weights=weights).shared_weights
+        weights[is_open[rows]] /= max(1.0, weights[is_open[rows]].sum() / _PARTIAL_LABELS)
 
-        p, recorded, design = self._p(rows), evidence.recorded[rows], self._design(rows)
+        p, recorded = _floored(evidence.p[rows]), evidence.recorded[rows]
+        design = self._design(rows)
         fit = fit_labels(p, recorded, design, weights, prior)
-        fitted = tilted(p, design @ fit.mean)
-        # A sandwich, since the weights are not counts. Partial labels keep their discount.
-        shared = np.where(is_open[rows], np.maximum(shared, 1), shared)
-        noise = label_information(fitted, recorded, design, weights * shared)
+        # A sandwich, since the weights are not counts.
+        noise = label_information(tilted(p, design @ fit.mean), recorded, design, weights * shared)
         covariance = fit.covariance @ (noise + np.linalg.inv(prior.covariance)) @ fit.covariance
         self._tilt = Belief(fit.mean, covariance, fit.is_converged and prior.is_converged)
         free = np.arange(fit.mean.size - p.shape[1] ** 2)
         self._unseen[free, free] = _UNSEEN_SHIFT**2
+
+
+def _floored(p: Floats) -> Floats:
+    """No group is ruled out, so that any label can be explained."""
+    return normalise(p.astype(np.float64) + 1e-5)
 
 
 def _labels_can_teach(evidence: Evidence) -> bool:

@@ -29,14 +29,18 @@ _PLACE_POOLING = 10
 
 
 def instrument_tilt(
-    stages: tuple[Floats, Floats, Floats], features: Floats, weights: Floats, places: Ints
+    stages: tuple[Floats, Floats, Floats],
+    features: Floats,
+    weights: Floats,
+    places: Ints,
+    centre: Floats | float,
 ) -> Belief:
     """The tilt of the probabilities by `features`, whose first column is 1 and the rest centred.
 
     `stages` are the probabilities given the place; given also first and middle names; and given
     also the surname. A ridge regression of each feature on these steps finds the groups'
     differences from the surname's step, and from given names only where surnames are weak.
-    `weights` sum to the effective number of records.
+    `weights` sum to the effective number of records. `centre` is the tilt expected beforehand.
     """
     at_place, at_given, p = stages
     n_groups, n = p.shape[1], weights.sum()
@@ -56,7 +60,10 @@ def instrument_tilt(
     precision = np.diag(np.repeat([_EFFECT, _GIVEN_NAME_EFFECT, 10 * _EFFECT], n_groups) ** -2.0)
     sharpness = variances / (1 + 4 * variances * n / _SHARPEST)
     inverses = np.linalg.inv(sharpness[:, None, None] * gram[used, used] + precision)[:, :n_groups]
-    differences = (axes * sharpness) @ np.einsum("ags,sa->ag", inverses, cross[used])
+    expected = axes.T @ np.broadcast_to(centre, (len(axes), n_groups)) / trust
+    pulls = (cross[used] * sharpness).T
+    pulls[:, :n_groups] += variances[:, None] * expected / _EFFECT**2
+    differences = axes @ np.einsum("ags,as->ag", inverses, pulls)
     noise = np.einsum("fa,agh,ea->fgeh", axes, inverses[:, :, :n_groups], axes)
 
     # Weighting misses the covariance of group and feature among records with equal evidence.

@@ -13,11 +13,15 @@ THRESHOLD = 0.8
 
 @dataclass(frozen=True)
 class Estimate:
-    """One mean for each group, NaN for an empty group. `sizes` are effective numbers of people."""
+    """One mean for each group, NaN for an empty group.
+
+    `people` count the records behind each mean, and `sizes` allow for weights and clusters.
+    """
 
     means: Floats
     covariance: Floats
     sizes: Floats
+    people: Floats
     labels_to_halve: Floats | None = None
 
 
@@ -78,7 +82,12 @@ class GroupMeans:
             covariance = self._sample.covariance(self.influence())
         squares = (self._sample.weights * self._sample.shared_weights) @ self._q
         sizes = self.totals**2 / np.maximum(squares, 1e-300)
-        return Estimate(np.where(self.totals > 0, self.means, np.nan), covariance, sizes)
+        return Estimate(
+            np.where(self.totals > 0, self.means, np.nan),
+            covariance,
+            sizes,
+            np.einsum("ir->r", self._q),
+        )
 
 
 def threshold_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
@@ -94,7 +103,9 @@ def ols_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
     covariance = inverse @ sample.covariance(p * (y - p @ means)[:, None]) @ inverse
     is_identified = np.abs(np.diag(inverse @ gram) - 1) < 1e-4
     sizes = sample.effective_weights() @ p
-    return Estimate(np.where(is_identified, means, np.nan), covariance, sizes)
+    return Estimate(
+        np.where(is_identified, means, np.nan), covariance, sizes, np.einsum("ir->r", p)
+    )
 
 
 def updated_means(q: Floats, y: Floats, sample: Sample) -> Estimate:

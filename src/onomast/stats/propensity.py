@@ -1,5 +1,8 @@
 """The chance that a record has a label, for making the labelled records stand for the rest."""
 
+import operator
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse, special
 
@@ -10,16 +13,20 @@ from onomast.stats.tilt import Belief, fit_labels
 _FIT_RECORDS = 25_000
 
 
-def label_propensity(has_label: Bools, features: Floats | sparse.csr_array, places: Ints) -> Floats:
+def label_propensity(
+    has_label: Bools, features: Sequence[Floats | sparse.csr_array], places: Ints
+) -> Floats:
     """Pr(label) by ridge logistic regression on `features`, with a random effect for each place.
 
-    Features should be on the scale of a probability or an indicator. The variance of the place
+    Features come in blocks of columns, on the scale of an indicator. The variance of the place
     effects is estimated by moments, so labels that are spread at random give almost none.
     """
     drawn = [thin(np.flatnonzero(has_label == value), _FIT_RECORDS) for value in (False, True)]
     rows = np.concatenate([rows for rows, _ in drawn])
     weights = np.concatenate([np.full(len(rows), factor) for rows, factor in drawn])
-    x = np.column_stack([np.ones(len(rows)), sparse.csr_array(features[rows]).toarray()])
+    x = np.column_stack(
+        [np.ones(len(rows)), *(sparse.csr_array(block[rows]).toarray() for block in features)]
+    )
     share = (has_label.sum() + 0.5) / (len(has_label) + 1)
     fit = fit_labels(
         np.tile([1 - share, share], (len(rows), 1)),
@@ -29,7 +36,8 @@ def label_propensity(has_label: Bools, features: Floats | sparse.csr_array, plac
         Belief(np.zeros((x.shape[1], 2)), np.eye(2 * x.shape[1])),
     )
     slopes = fit.mean[:, 1] - fit.mean[:, 0]
-    log_odds = special.logit(share) + slopes[0] + features @ slopes[1:]
+    parts = np.split(slopes[1:], np.cumsum([block.shape[1] for block in features])[:-1])
+    log_odds = special.logit(share) + slopes[0] + sum(map(operator.matmul, features, parts))
 
     effects = np.zeros(places.max() + 1)
     precision = 0.0

@@ -28,7 +28,7 @@ class Sample:
     weights: Floats
     clusterings: tuple[Ints, ...] = ()
 
-    def take(self, rows: Ints) -> "Sample":
+    def take(self, rows: Ints | slice) -> "Sample":
         return Sample(self.weights[rows], tuple(codes[rows] for codes in self.clusterings))
 
     @cached_property

@@ -20,8 +20,10 @@ def combine(*codes: Ints) -> Ints:
     return combined
 
 
-def indicators(codes: Ints) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
+def indicators(codes: Ints, size: int = 0) -> sparse.csr_array:
+    """A column for each code, and at least `size` of them."""
+    shape = len(codes), max(size, codes.max() + 1)
+    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)), shape)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Category:
     codes: Ints
     levels: Sequence[str]
 
-    def take(self, rows: Ints) -> "Category":
+    def take(self, rows: Ints | slice) -> "Category":
         return Category(self.codes[rows], self.levels)
 
     def targets(self) -> Iterator[tuple[str | None, Floats]]:
@@ -41,7 +43,7 @@ class Category:
 
     def features(self) -> sparse.csr_array:
         """Columns scaled so that any two levels are one unit apart."""
-        return indicators(self.codes) / np.sqrt(2)
+        return indicators(self.codes, len(self.levels)) / np.sqrt(2)
 
     def regressors(self) -> sparse.csr_array:
         return indicators(self.codes)
@@ -53,7 +55,7 @@ class Number:
 
     values: Floats
 
-    def take(self, rows: Ints) -> "Number":
+    def take(self, rows: Ints | slice) -> "Number":
         return Number(self.values[rows])
 
     def targets(self) -> Iterator[tuple[str | None, Floats]]:

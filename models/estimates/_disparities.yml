@@ -1,0 +1,133 @@
+models:
+  - name: disparities
+    description: >
+      One row per dataset, outcome, level, stratum, estimator and group. Businesses, and records
+      whose outcome is blank, are left out. Without Python models, only `weighting` is here.
+    config: {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
+    columns:
+      - &dataset {name: dataset, data_type: string, description: The input that the row is about.}
+      - &outcome {name: outcome, data_type: string, description: The outcome's header.}
+      - &level
+        name: level
+        data_type: string
+        description: The value whose rate this is; `yes` or `no` for a yes/no outcome. Null for a number.
+      - &stratum
+        name: stratum
+        data_type: string
+        description: The value of the `by` column, or `(blank)`. Null for all records together.
+      - &estimator
+        name: estimator
+        data_type: string
+        description: How the figure was made; see `disparity_estimators`.
+      - &group_name {name: group_name, data_type: string, description: The group's slug.}
+      - &estimate
+        name: estimate
+        data_type: &double double precision
+        description: Pr(level | group), or the group's mean. Null if the estimator finds nobody in the group.
+      - {name: low, data_type: *double, description: Lower end of the 95% interval.}
+      - {name: high, data_type: *double, description: Upper end of the 95% interval.}
+      - {name: standard_error, data_type: *double, description: "Of the estimate, from all that its interval covers."}
+      - name: reference_group
+        data_type: string
+        description: The group that gaps and ratios are taken to. Unless named, the dataset's largest.
+      - {name: gap, data_type: *double, description: The estimate less the reference group's.}
+      - {name: gap_low, data_type: *double, description: Lower end of the gap's 95% interval.}
+      - {name: gap_high, data_type: *double, description: Upper end of the gap's 95% interval.}
+      - {name: ratio, data_type: *double, description: The estimate over the reference group's. Null unless that is positive.}
+      - {name: ratio_low, data_type: *double, description: Lower end of the ratio's 95% interval. Null if the group's own interval reaches 0.}
+      - {name: ratio_high, data_type: *double, description: Upper end of the ratio's 95% interval. Null if either rate may be 0.}
+      - {name: n_expected, data_type: *double, description: "Expected records of the group, unweighted. The same for every estimator."}
+      - &n_used {name: n_used, data_type: *double, description: Records of the group that this estimator's figure rests on.}
+      - &labels_to_halve
+        name: labels_to_halve
+        data_type: bigint
+        description: >
+          How many more records, of any group and drawn at random, to label to halve the interval.
+          Null if no number would, and for estimators other than `combined` and `adjusted`.
+      - &is_converged {name: is_converged, data_type: boolean, description: False if the fit stopped short of its solution.}
+      - {name: is_recommended, data_type: boolean, description: "True for `adjusted` where there are controls, else for `combined`."}
+      - name: is_suppressed
+        data_type: boolean
+        description: Whether the figure rests on too few people to show. The report and the CSV files blank it.
+
+  - name: disparity_estimators
+    description: One row per dataset, outcome and estimator, with what the estimator assumes.
+    config: {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
+    columns:
+      - *dataset
+      - *outcome
+      - {name: outcome_type, data_type: string, description: "`yes_no`, `category` or `number`."}
+      - *estimator
+      - {name: title, data_type: string, description: The estimator's name for display.}
+      - {name: assumption, data_type: string, description: What must be true for it to be right.}
+      - {name: interval_covers, data_type: string, description: Which errors its intervals allow for.}
+      - {name: is_converged, data_type: boolean, description: False if any of its fits stopped short.}
+      - {name: n_records, data_type: bigint, description: People whose outcome is not blank.}
+      - {name: n_labelled, data_type: bigint, description: Those of them whose group is recorded.}
+      - {name: position, data_type: integer, description: Order for display.}
+
+  - name: int_values__read
+    description: >
+      One row per distinct value of each outcome, control and the `by` column, with its reading.
+      Building it refuses a column that cannot be used.
+    columns:
+      - &column_id {name: column_id, description: "The column's alias in staging, such as `outcome_1`."}
+      - {name: column_type, description: "`yes_no`, `category` or `number`; `code` and `identifier` are refused."}
+      - {name: raw_value, description: The value as it was typed. Spellings of a blank have no row.}
+      - {name: n_records, description: Records with that value.}
+      - {name: level, description: Its level. Null for a number.}
+      - {name: number, description: Its value as a number. Null for a level.}
+
+  - name: int_records__analysed
+    description: >
+      One row per record if the study has an outcome, with what the Python estimators read. Each
+      outcome and control has the columns `<alias>_level` and `<alias>_number`. `p_bisg_<group>`,
+      `p_full_<group>` and the steps of `full` are as in `int_records__scored`.
+    columns:
+      - {name: dataset, description: The input that the record came from.}
+      - {name: record_id, description: The record's key.}
+      - {name: is_business, description: Whether the name is a business's.}
+      - {name: place_id, description: The finest place that matched.}
+      - {name: weight, description: The record's weight.}
+      - {name: case_id, description: Shared by the parties to one case.}
+      - {name: cluster, description: Shared by the records of one person.}
+      - {name: group_label, description: "The recorded group, if it is known."}
+      - {name: has_label, description: Whether that label may be used to judge or correct others.}
+      - {name: has_partial_label, description: Whether race or ethnicity is recorded but the group is still open.}
+      - {name: stratum, description: "The level of the `by` column, or `(blank)`."}
+
+  - name: int_disparities__weighted
+    description: >
+      The weighting estimator, at the grain of `disparities`. `c_<group>` is the covariance with that
+      group's estimate, which here is taken as 0; that can only widen a gap's interval.
+    columns: &estimates
+      - *dataset
+      - *column_id
+      - *level
+      - *stratum
+      - *estimator
+      - *group_name
+      - {name: basis, description: "What `combined` had to go on: `labels`, `labels_and_names`, `names` or `places`."}
+      - *estimate
+      - {name: variance, description: Of the estimate.}
+      - {name: n_effective, description: "The group's size, allowing for weights and clusters."}
+      - *n_used
+      - *labels_to_halve
+      - *is_converged
+
+  - name: int_disparities__modelled
+    description: Every other estimator, with the columns of `int_disparities__weighted`.
+    columns: *estimates
+
+  - name: int_probabilities__fbisg
+    description: One row per record, with `p_<group>` by fBISG.
+    columns: &probabilities
+      - *dataset
+      - {name: record_id, description: The record's key.}
+      - {name: method, description: "`fbisg`, `birdie` or `birdie_me`."}
+
+  - name: int_probabilities__birdie
+    description: >
+      Two rows per record of each dataset that has the first outcome, with `p_<group>` by BISG and by
+      fBISG, each updated by that outcome.
+    columns: *probabilities

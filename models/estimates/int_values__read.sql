@@ -1,0 +1,123 @@
+{{ config(post_hook='{{ onomast.refuse_unusable_columns(this) }}') }}
+
+{% set declared = [['stratum', 'category']] %}
+{% for column in onomast.analysed_columns() %}
+    {% do declared.append([column.alias, column.type]) %}
+{% endfor %}
+
+with raw_values as (
+    {% for alias, type in declared %}
+        select
+            '{{ alias }}' as column_id,
+            cast({{ onomast.literal(type) if type else 'null' }} as {{ dbt.type_string() }}) as declared_type,
+            {{ alias }} as raw_value,
+            {{ onomast.lower(alias) }} as folded,
+            count(*) as n_records
+        from {{ ref('stg_onomast__records') }}
+        where {{ alias }} is not null
+        group by {{ alias }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+-- How R, pandas, Stata, SQL and spreadsheets write a blank.
+filled as (
+    select
+        *,
+        {{ onomast.substitute('folded', '[$£€% ]') }} as bare
+    from raw_values
+    where column_id = 'stratum' or folded not in ('na', 'n/a', '#n/a', '<na>', 'nan', 'null', '.', '-')
+    {{ onomast.fence() }}
+),
+
+parsed as (
+    select
+        *,
+        {{ onomast.yes_or_no('folded') }} as answer,
+        {{ onomast.read_number('bare', '.') }} as with_point,
+        {{ onomast.read_number('bare', ',') }} as with_comma
+    from filled
+),
+
+-- A column has one decimal mark: the comma only if that reads more of its cells.
+marks as (
+    select
+        column_id,
+        count(with_comma) > count(with_point) as has_comma
+    from parsed
+    group by column_id
+),
+
+numbered as (
+    select
+        parsed.*,
+        case when marks.has_comma then parsed.with_comma else parsed.with_point end as number
+    from parsed
+    inner join marks on parsed.column_id = marks.column_id
+),
+
+tallies as (
+    select
+        column_id,
+        max(declared_type) as declared_type,
+        sum(n_records) as n_records,
+        count(*) as n_values,
+        count(answer) as n_answers,
+        count(number) as n_numbers,
+        sum(case when number is not null then n_records else 0 end) as n_numeric_records,
+        count(case when number = floor(number) then 1 end) as n_whole,
+        count(case when {{ onomast.matches('folded', '^0[0-9]+$') }} then 1 end) as n_padded,
+        max(number) - min(number) + 1 as span
+    from numbered
+    group by column_id
+),
+
+-- `code` and `identifier` are refused, and so is a number with a few words in it.
+types as (
+    select
+        column_id,
+        case
+            when declared_type is not null then declared_type
+            when n_answers = n_values then 'yes_no'
+            when n_padded > 0 or n_numeric_records < 0.5 * n_records then 'category'
+            when n_values <= 30 and (n_numbers < n_values or n_values = 1) then 'category'
+            when n_whole < n_values then 'number'
+            when n_values <= 30 then case when column_id like 'outcome%' then 'code' else 'category' end
+            when n_values < 1000 then 'number'
+            when n_values >= 0.999 * n_records then 'identifier'
+            when n_values = span and n_values >= 0.25 * n_records then 'identifier'
+            else 'number'
+        end as column_type
+    from tallies
+),
+
+typed as (
+    select
+        numbered.*,
+        types.column_type
+    from numbered
+    inner join types on numbered.column_id = types.column_id
+),
+
+-- Levels that differ only in case are one level, under its commonest spelling. So are 2 and 2.0.
+levels as (
+    select
+        column_id,
+        raw_value,
+        first_value({{ onomast.substitute('raw_value', '^(-?[0-9]+)[.]0$', '$1') }}) over (
+            partition by column_id, {{ onomast.substitute('folded', '^(-?[0-9]+)[.]0$', '$1') }}
+            order by n_records desc, raw_value asc
+        ) as level
+    from typed
+    where column_type = 'category'
+)
+
+select
+    typed.column_id,
+    typed.column_type,
+    typed.raw_value,
+    typed.n_records,
+    case when typed.column_type = 'yes_no' then typed.answer else levels.level end as level,
+    case when typed.column_type not in ('yes_no', 'category') then typed.number end as number
+from typed
+left join levels on typed.column_id = levels.column_id and typed.raw_value = levels.raw_value

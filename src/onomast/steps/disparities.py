@@ -1,0 +1,162 @@
+"""Every estimator of disparities that SQL cannot compute."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+from scipy import sparse
+
+from onomast.stats import Floats, Ints
+from onomast.stats.birdie import Update, birdie
+from onomast.stats.birdie_linear import birdie_linear
+from onomast.stats.birdie_mixed import birdie_mixed
+from onomast.stats.combined import Combined, Evidence, names_prior
+from onomast.stats.means import Estimate, GroupMeans, ols_means, threshold_means, updated_means
+from onomast.stats.sampling import Sample
+from onomast.stats.variables import Category, Number, Variable, combine
+from onomast.steps.birdie import saturated
+from onomast.steps.outcomes import Outcome, outcomes
+from onomast.steps.settings import Settings
+
+_TEXTS = ("dataset", "column_id", "level", "stratum", "estimator", "group_name", "basis")
+_NUMBERS = ("estimate", "variance", "n_effective", "n_used", "labels_to_halve")
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One estimator, fitted in one stratum or overall. `means` takes that scope's outcome."""
+
+    estimator: str
+    stratum: str | None
+    y: Variable
+    means: Callable[[Floats], Estimate]
+    is_converged: bool = True
+    basis: str | None = None
+
+
+def estimate_disparities(
+    analysed: DuckDBPyRelation,
+    imputed: DuckDBPyRelation,
+    completed: DuckDBPyRelation,
+    fbisg: DuckDBPyRelation,
+    settings: Settings,
+) -> Any:
+    """One row for each outcome, level, stratum, estimator and group, with its covariances."""
+    groups, rows = settings["groups"], list[dict[str, Any]]()
+    for outcome in outcomes(analysed, settings, settings["columns"]["outcomes"]):
+        for fit in _fits(outcome, imputed, completed, fbisg):
+            rows += _rows(outcome, fit)
+            del fit  # It holds an array for every record, and the next fit is about to make one.
+    numbers = [*_NUMBERS, *(f"c_{g}" for g in groups)]
+    types = dict.fromkeys(_TEXTS, pa.string()) | dict.fromkeys(numbers, pa.float64())
+    return pa.Table.from_pylist(rows, pa.schema(types | {"is_converged": pa.bool_()}))
+
+
+def _fits(
+    outcome: Outcome,
+    imputed: DuckDBPyRelation,
+    completed: DuckDBPyRelation,
+    fbisg: DuckDBPyRelation,
+) -> Iterator[Fit]:
+    yield from _with_labels(outcome, outcome.evidence(imputed, completed))
+    p = outcome.probabilities("p_", imputed)
+    yield from _by_scope(outcome, "threshold", p, threshold_means)
+    yield from _by_scope(outcome, "ols", p, ols_means)
+
+    def updated(estimator: str, update: Update) -> Iterator[Fit]:
+        return _by_scope(outcome, estimator, update.q, updated_means, update.is_converged)
+
+    p = outcome.probabilities("p_", fbisg)
+    yield from updated("birdie_me", saturated(outcome, p))
+    p, y, weights = outcome.probabilities("p_bisg_"), outcome.y, outcome.sample.weights
+    yield from updated("birdie", saturated(outcome, p))
+    cells = combine(np.zeros_like(y.codes), *outcome.cells())
+    yield from updated("birdie_pooled", birdie(p, y.codes, cells, weights))
+    mixed = birdie_mixed(p, y.codes, outcome.places, outcome.cells(), weights)
+    yield from updated("birdie_mixed", mixed)
+    if isinstance(y, Number):
+        x = _regressors([*outcome.strata, *outcome.controls], len(p))
+        yield from updated("birdie_linear", birdie_linear(p, y.values, x, weights))
+
+
+def _scopes(outcome: Outcome) -> Iterator[tuple[str | None, Ints | slice]]:
+    """All the records first, then each stratum's."""
+    yield None, slice(None)
+    for strata in outcome.strata:
+        for code, stratum in enumerate(strata.levels):
+            yield stratum, np.flatnonzero(strata.codes == code)
+
+
+def _by_scope(
+    outcome: Outcome,
+    estimator: str,
+    p: Floats,
+    means: Callable[..., Estimate],
+    is_converged: bool = True,
+) -> Iterator[Fit]:
+    for stratum, rows in _scopes(outcome):
+        bound = partial(means, p[rows], sample=outcome.sample.take(rows))
+        yield Fit(estimator, stratum, outcome.y.take(rows), bound, is_converged)
+
+
+def _with_labels(outcome: Outcome, everything: Evidence) -> Iterator[Fit]:
+    """The estimators that read labels. A stratum's fit starts from the overall one."""
+    prior: Callable[..., Any] = names_prior
+    for stratum, rows in _scopes(outcome):
+        evidence, sample, y = everything.take(rows), outcome.sample.take(rows), outcome.y.take(rows)
+        controls = [control.take(rows) for control in outcome.controls]
+        model = Combined(evidence, [y, *controls], sample, prior)
+        if stratum is None:
+            prior = partial(names_prior, centre=model.effects)
+        basis = _basis(model, evidence)
+        fit = Fit("combined", stratum, y, model.estimate, model.is_converged, basis)
+        yield fit
+        if controls:
+            adjusted = partial(model.estimate, controls=_regressors(controls, len(model.q)))
+            yield replace(fit, estimator="adjusted", means=adjusted)
+        known = np.flatnonzero(evidence.teaches & (np.count_nonzero(evidence.recorded, 1) == 1))
+        if len(known):
+            plain = partial(_plain_means, evidence.recorded[known], sample=sample.take(known))
+            yield Fit("labels_only", stratum, y.take(known), plain)
+
+
+def _plain_means(labels: Floats, y: Floats, sample: Sample) -> Estimate:
+    return GroupMeans(labels.astype(np.float64), y, sample).estimate()
+
+
+def _basis(model: Combined, evidence: Evidence) -> str:
+    if not len(model.open_rows):
+        return "labels"
+    if model.uses_labels:
+        return "labels_and_names"
+    return "names" if np.ptp(evidence.surname) + np.ptp(evidence.given) > 1e-4 else "places"
+
+
+def _regressors(variables: list[Variable], n: int) -> sparse.csr_array:
+    return sparse.hstack([sparse.csr_array((n, 0)), *(v.regressors() for v in variables)], "csr")
+
+
+def _rows(outcome: Outcome, fit: Fit) -> Iterator[dict[str, Any]]:
+    keys = {"dataset": outcome.dataset, "column_id": outcome.alias}
+    keys |= {key: getattr(fit, key) for key in ("estimator", "stratum", "basis", "is_converged")}
+    last = None
+    for level, y in fit.y.targets():
+        if last and isinstance(fit.y, Category) and len(fit.y.levels) == 2:
+            last = replace(last, means=1 - last.means)
+        else:
+            last = fit.means(y)
+        # A linear adjustment can step outside the range of a rate.
+        means = np.clip(last.means, 0, 1) if level and fit.basis else last.means
+        needed = last.labels_to_halve if last.labels_to_halve is not None else means * np.nan
+        variances = np.maximum(np.diag(last.covariance), 0)
+        table = np.column_stack(
+            [means, variances, last.sizes, last.people, needed, last.covariance]
+        )
+        names = [*_NUMBERS, *(f"c_{g}" for g in outcome.groups)]
+        for group, numbers in zip(outcome.groups, table.tolist(), strict=True):
+            finite = {n: x for n, x in zip(names, numbers, strict=True) if np.isfinite(x)}
+            yield keys | {"level": level, "group_name": group} | finite

@@ -1,0 +1,106 @@
+"""The records that have one outcome, with what the estimators need to know of them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from duckdb import DuckDBPyRelation
+
+from onomast.stats import Floats, Ints
+from onomast.stats.combined import Evidence
+from onomast.stats.sampling import Sample
+from onomast.stats.variables import Category, Number, Variable
+from onomast.steps.columns import position
+from onomast.steps.records import Records, datasets
+from onomast.steps.settings import Settings
+
+_TINY = 1e-20
+
+
+class Outcome(Records):
+    """Of int_records__analysed: one dataset's people who have weight, and a value of `alias`."""
+
+    def __init__(
+        self, rows: DuckDBPyRelation, dataset: str, alias: str, settings: Settings
+    ) -> None:
+        super().__init__(rows, dataset)
+        self.alias, self._settings = alias, settings
+        self.groups: list[str] = settings["groups"]
+
+    def probabilities(
+        self, prefix: str, other: DuckDBPyRelation | None = None, dtype: type = float
+    ) -> Floats:
+        return self.numbers([prefix + g for g in self.groups], other, dtype)
+
+    @cached_property
+    def y(self) -> Variable:
+        return self._variable(self.alias)
+
+    @cached_property
+    def controls(self) -> list[Variable]:
+        return [self._variable(c["alias"]) for c in self._settings["columns"]["controls"]]
+
+    @cached_property
+    def strata(self) -> list[Category]:
+        """The --by column, if there is one."""
+        return [Category(*self.codes("stratum"))] if self._settings["by"] else []
+
+    @cached_property
+    def places(self) -> Ints:
+        return self.codes("place_id")[0] + 1
+
+    @cached_property
+    def sample(self) -> Sample:
+        weights = self.numbers(["weight"])[:, 0]
+        named = [self.codes(role)[0] for role in ("cluster", "case_id") if self._settings[role]]
+        # A blank joins no cluster.
+        apart = [np.where(c < 0, c.max() + np.cumsum(c < 0), c) for c in named]
+        return Sample(weights / weights.mean(), tuple(apart))
+
+    def cells(self) -> list[Ints]:
+        """The codes of everything but the place that BIRDiE conditions on."""
+        return [variable.codes for variable in [*self.strata, *self.controls]]
+
+    def evidence(self, imputed: DuckDBPyRelation, completed: DuckDBPyRelation) -> Evidence:
+        """`full`, unless the user gave a model or totals; and the labels as a likelihood."""
+        is_corrected = self._settings["model"] or self._settings["rake_to"]
+        prefix, source = ("p_", imputed) if is_corrected else ("p_full_", None)
+        facts = [position("group_label", self.groups), "has_label", "has_partial_label"]
+        label, has_label, is_partial = self.numbers(facts, dtype=np.float32).T
+        recorded: Floats = np.ones_like(label, shape=(len(label), len(self.groups)))
+        recorded[label >= 0] = np.eye(len(self.groups))[label[label >= 0].astype(int)]
+        if (partial := is_partial > 0).any():
+            ratio = self.probabilities("p_", completed)[partial]
+            ratio /= self.probabilities("p_", imputed)[partial] + _TINY
+            recorded[partial] = ratio / ratio.max(axis=1, keepdims=True)
+        # Where labels reveal only one group, even the partial ones are no fair sample.
+        is_one_sided = (label >= 0).any() and not has_label.any()
+        return Evidence(
+            self.probabilities(prefix, source, np.float32),
+            self._ratios("p_after_last_", "p_after_place_"),
+            self._ratios("p_full_", "p_after_last_"),
+            recorded,
+            (has_label > 0) | (partial & ~is_one_sided),
+            self.places,
+        )
+
+    def _ratios(self, after: str, before: str) -> Floats:
+        ratios = [f"({after}{g} + {_TINY}) / ({before}{g} + {_TINY})" for g in self.groups]
+        return self.numbers(ratios, dtype=np.float32)
+
+    def _variable(self, alias: str) -> Variable:
+        codes, levels = self.codes(f"{alias}_level")
+        if not len(levels):
+            return Number(self.numbers([f"{alias}_number"])[:, 0])
+        # Only a control can be blank, and its blanks are a level.
+        return Category(codes + 1, ["", *levels]) if codes.min() < 0 else Category(codes, levels)
+
+
+def outcomes(
+    analysed: DuckDBPyRelation, settings: Settings, columns: Sequence[dict[str, str]]
+) -> Iterator[Outcome]:
+    """Each of `columns`, in each dataset that has it."""
+    for alias in (column["alias"] for column in columns):
+        has_value = f"({alias}_level is not null or {alias}_number is not null)"
+        rows = analysed.filter(f"{has_value} and not is_business and weight > 0")
+        yield from (Outcome(rows, dataset, alias, settings) for dataset in datasets(rows))
