@@ -1,5 +1,6 @@
-"""Throwaway warehouses on loopback, for the benchmarks and the tests. Each gives a dbt target."""
+"""Throwaway warehouses on loopback, for the benchmarks and the tests."""
 
+import json
 import os
 import secrets
 import shutil
@@ -7,16 +8,90 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-Target = dict[str, Any]
+import duckdb
+import pandas as pd
+
 LOOPBACK = "127.0.0.1"
 
 
+@dataclass
+class Server:
+    """A dbt target, and a way to it that uses none of onomast's code."""
+
+    target: dict[str, Any]
+
+    @property
+    def engine(self) -> str:
+        return str(self.target["type"])
+
+    def profile(self, folder: Path) -> list[str]:
+        """Write a profiles.yml, and return the flags that choose it."""
+        target = self.target | {"schema": "analytics", "threads": 2}
+        profiles = {"mine": {"target": self.engine, "outputs": {self.engine: target}}}
+        (folder / "profiles.yml").write_text(json.dumps(profiles))
+        return ["--profiles-dir", str(folder), "--profile", "mine", "--target", self.engine]
+
+    def sql(self, statement: str) -> pd.DataFrame:
+        """Run a statement, and return any rows."""
+        if self.engine == "spark":
+            return _session().sql(statement).toArrow().to_pandas()
+        with self._cursor() as cursor:
+            cursor.execute(statement)
+            columns = [name for name, *_ in cursor.description or []]
+            return pd.DataFrame(cursor.fetchall() if columns else [], columns=columns)
+
+    def load(self, table: str, parquet: Path) -> None:
+        """Make or replace a table in the schema `raw`."""
+        self.sql("create schema if not exists raw")
+        self.sql(f"drop table if exists raw.{table}" + " cascade" * (self.engine == "postgres"))
+        if self.engine == "spark":
+            self.sql(f"create table raw.{table} as select * from parquet.`{parquet}`")
+        elif self.engine == "duckdb":
+            self.sql(f"create table raw.{table} as from '{parquet}'")
+        else:
+            rows, text = duckdb.read_parquet(str(parquet)), parquet.with_suffix(".csv")
+            rows.to_csv(str(text))
+            types = (str(kind).replace("DOUBLE", "float8") for kind in rows.types)
+            columns = ", ".join(f'"{c}" {t}' for c, t in zip(rows.columns, types, strict=True))
+            with self._cursor() as cursor, text.open("rb") as file:
+                cursor.execute(f"create table raw.{table} ({columns})")
+                cursor.copy_expert(f"copy raw.{table} from stdin csv header", file)
+                cursor.execute(f"analyze raw.{table}")
+
+    @contextmanager
+    def _cursor(self) -> Iterator[Any]:
+        if self.engine == "duckdb":
+            with duckdb.connect(self.target["path"]) as con:
+                yield con
+        else:
+            import psycopg2
+
+            login = {name: value for name, value in self.target.items() if name != "type"}
+            with closing(psycopg2.connect(**login)) as connection:
+                connection.autocommit = True
+                yield connection.cursor()
+
+
+def _session() -> Any:
+    from pyspark.sql import SparkSession
+
+    return SparkSession.builder.getOrCreate()
+
+
 @contextmanager
-def postgres(**settings: str) -> Iterator[Target]:
+def duckdb_file() -> Iterator[Server]:
+    """A DuckDB file that stands as a warehouse."""
+    with tempfile.TemporaryDirectory(prefix="onomast-duckdb-") as folder:
+        yield Server({"type": "duckdb", "path": f"{folder}/warehouse.duckdb"})
+
+
+@contextmanager
+def postgres(**settings: str) -> Iterator[Server]:
     """A new cluster, from Debian's packages. Its C locale is the one that knows fewest letters."""
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda p: int(p.parent.name))
     user = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
@@ -38,16 +113,14 @@ def postgres(**settings: str) -> Iterator[Target]:
         call("initdb", *login, "--encoding=UTF8", "--locale=C", "--no-sync")
         call("pg_ctl", "start", "--log=log", "-o", options)
         try:
-            yield {
-                **{"type": "postgres", "host": LOOPBACK, "port": port, "dbname": "postgres"},
-                **{"user": "analyst", "password": password, "schema": "analytics", "threads": 2},
-            }
+            address = {"host": LOOPBACK, "port": port, "dbname": "postgres"}
+            yield Server({"type": "postgres", "user": "analyst", "password": password, **address})
         finally:
             call("pg_ctl", "stop", "--mode=immediate")
 
 
 @contextmanager
-def spark(executor_mb: int = 1536, **settings: str) -> Iterator[Target]:
+def spark(executor_mb: int = 1536, **settings: str) -> Iterator[Server]:
     """Two executor processes of one core each. dbt finds their session in this process."""
     import pyspark
     from pyspark.sql import SparkSession
@@ -76,9 +149,9 @@ def spark(executor_mb: int = 1536, **settings: str) -> Iterator[Target]:
         }
         session = SparkSession.builder.config(map=defaults | settings).getOrCreate()
         try:
-            yield {
-                **{"type": "spark", "method": "session", "host": LOOPBACK},
-                **{"schema": "analytics", "threads": 2},
-            }
+            yield Server({"type": "spark", "method": "session", "host": LOOPBACK})
         finally:
             session.stop()
+
+
+SERVERS = {"duckdb": duckdb_file, "postgres": postgres, "spark": spark}

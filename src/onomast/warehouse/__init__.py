@@ -1,0 +1,1 @@
+"""Studies in the user's warehouse, reached through their dbt profile."""

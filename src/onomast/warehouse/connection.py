@@ -1,0 +1,96 @@
+"""dbt in this process, so that its connections can also carry rows in and out."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.factory import FACTORY
+from dbt.cli.main import dbtRunner
+from dbt.cli.resolvers import default_profiles_dir
+from dbt_common.exceptions import DbtRuntimeError
+
+from onomast.dbt_runner import QUIET_FLAGS, dbt_error
+from onomast.errors import OnomastError
+from onomast.project import PROJECT
+from onomast.warehouse.options import Warehouse
+from onomast.warehouse.postgres import PostgresTransfer
+from onomast.warehouse.spark import SparkTransfer
+from onomast.warehouse.transfer import Transfer
+
+TRANSFERS: dict[str, type[Transfer]] = {"postgres": PostgresTransfer, "spark": SparkTransfer}
+
+
+class Connection:
+    """A warehouse that has answered. `schema` is where its results are."""
+
+    def __init__(self, warehouse: Warehouse, workdir: Path) -> None:
+        profiles = warehouse.profiles_dir or os.environ.get("DBT_PROFILES_DIR")
+        self._workdir = workdir
+        self._flags = [
+            *(*QUIET_FLAGS, "--log-level", "none", "--log-path", str(workdir / "logs")),
+            *("--profiles-dir", str(profiles or default_profiles_dir())),
+            *("--profile", warehouse.profile),
+            *(("--target", warehouse.target) if warehouse.target else ()),
+        ]
+        self.invoke(["debug", "--connection", "--project-dir", str(PROJECT)])
+        self.schema = warehouse.schema or f"{self.adapter.config.credentials.schema}_onomast"
+
+    @property
+    def adapter(self) -> Any:
+        """Each command makes a new one."""
+        (adapter,) = FACTORY.adapters.values()
+        return adapter
+
+    @property
+    def transfer(self) -> Transfer:
+        """Moves rows on this thread's connection."""
+        return TRANSFERS.get(self.adapter.type(), Transfer)(self.adapter, self._workdir)
+
+    @contextmanager
+    def between_commands(self, cure: str = "") -> Iterator[Transfer]:
+        """A transfer outside dbt's own threads. A database's error ends with the `cure`."""
+        try:
+            with self.adapter.connection_named("onomast"):
+                yield self.transfer
+        except DbtRuntimeError as error:
+            raise OnomastError(f"{cure}\n{error}".strip()) from None
+
+    def invoke(
+        self,
+        arguments: Sequence[str],
+        manifest: Any = None,
+        listeners: Sequence[Callable[[Any], None]] = (),
+    ) -> Any:
+        """Run a dbt command, and return its result. `listeners` hear each of its events."""
+        faults: list[str] = []
+
+        def note_faults(event: Any) -> None:
+            if event.info.level == "error" or event.info.name == "DebugCmdResult":
+                faults.append(event.info.msg)
+
+        done = dbtRunner(manifest, [note_faults, *listeners]).invoke([*arguments, *self._flags])
+        if isinstance(done.exception, KeyboardInterrupt):
+            raise done.exception
+        if not done.success:
+            output = "\n".join(faults) or str(done.exception)
+            if missing := re.search(r"Could not find adapter type (\w+)", output):
+                raise OnomastError(
+                    f"dbt-{missing[1]} is not installed. Install it, or onomast with the extra "
+                    "[postgres] or [spark]."
+                )
+            raise dbt_error(output)
+        return done.result
+
+
+@contextmanager
+def connect(warehouse: Warehouse, workdir: Path) -> Iterator[Connection]:
+    """Open the warehouse. Rows on their way pass through the private folder `workdir`."""
+    try:
+        yield Connection(warehouse, workdir)
+    finally:
+        # dbt would keep a DuckDB file locked until this process ends.
+        DuckDBConnectionManager.close_all_connections()

@@ -1,0 +1,125 @@
+"""`run` in a warehouse: build in a work schema, then publish the results all at once."""
+
+import json
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from onomast.cache import fingerprint
+from onomast.dbt_runner import vars_flag
+from onomast.errors import OnomastError
+from onomast.packs.manifest import BUILT_IN, PackName
+from onomast.packs.store import load_pack, write_seeds
+from onomast.progress import progress
+from onomast.project import PROJECT
+from onomast.study.folder import DATABASE
+from onomast.study.options import StudyOptions
+from onomast.study.publishing import PRIVATE, VIEWS
+from onomast.warehouse.connection import Connection, connect
+from onomast.warehouse.copies import copy_tables
+from onomast.warehouse.hosting import Host
+from onomast.warehouse.options import Warehouse
+from onomast.warehouse.source import column_settings, relation_parts
+from onomast.workspace import workspace
+
+REFERENCE = ("resource_type:seed", "path:models/reference")
+
+
+def build_study(
+    warehouse: Warehouse,
+    sources: Any,
+    options: StudyOptions,
+    settings: Mapping[str, Any],
+    facts: Mapping[str, Any],
+    scratch: Path,
+    staged: Path,
+    say: Callable[[str], None],
+) -> Path:
+    """Build the study in the warehouse. Return a database in `staged` of its aggregate tables."""
+    if not warehouse.relation or not (sources is None or sources == []):
+        raise OnomastError("With --profile, name the records with --relation, and give no files.")
+    parts = relation_parts(warehouse.relation)
+    *_, home, dataset = names = [part.strip('"`') for part in parts]
+    with connect(warehouse, scratch) as connection, connection.transfer.lock(connection.schema):
+        schema, work = connection.schema, f"{connection.schema}_work"
+        if home.lower() in (schema.lower(), work.lower()):
+            raise OnomastError(f"The records are in {home}, which a run writes. Set --schema.")
+        quote = connection.adapter.quote
+        relation = ".".join(p if p == n else quote(n) for p, n in zip(parts, names, strict=True))
+        with connection.between_commands(f"{relation} cannot be read. Check its name.") as transfer:
+            roles, columns = column_settings(transfer.headers(relation), options, settings)
+        say(f"{dataset}: Columns: " + ", ".join(f'{role} = "{c}"' for role, c in roles.items()))
+
+        provenance = {"": {**facts, "schema": schema}, dataset: {"relation": relation, **roles}}
+        ours = {
+            **{"relation": relation, "dataset_name": dataset, "provenance": provenance},
+            **{"pack": options.pack if options.pack in BUILT_IN else "own", "schema": work},
+            **{"python_models": True, "hosted": connection.adapter.type() != "duckdb"},
+        }
+        build = _Build(connection, {**settings, **roles, **columns, **ours}, options.pack, scratch)
+        build.operation("claim_schemas", schema=schema)
+        build.reference()
+        build.models(warehouse.full_refresh)
+        copy_tables(connection, work, build.results, staged / DATABASE)
+        build.publish(schema)
+    say(f"The results are in the schema {schema}, and those for each record are only there.")
+    return staged / DATABASE
+
+
+class _Build:
+    """The project, parsed once, in a copy that has the pack's seeds."""
+
+    def __init__(
+        self, connection: Connection, settings: Mapping[str, Any], pack: PackName, scratch: Path
+    ) -> None:
+        self._connection, self._settings, self._pack = connection, settings, pack
+        self._scratch, project = scratch, scratch / "project"
+        for source in ["macros", "models", "python_models", "seeds"]:
+            shutil.copytree(PROJECT / source, project / source)
+        shutil.copyfile(PROJECT / "dbt_project.yml", project / "dbt_project.yml")
+        # A copy of a read-only installation is read-only too.
+        for folder in project.glob("**/"):
+            folder.chmod(0o700)
+        if pack not in BUILT_IN:
+            shutil.rmtree(project / "seeds" / "us")
+            write_seeds(load_pack(pack), project / "seeds" / "us", settings["pack"])
+        self._flags = [*vars_flag(settings), "--project-dir", str(project)]
+        self._flags += ["--target-path", str(scratch / "target")]
+        self._manifest = connection.invoke(["parse", *self._flags])
+        self._models = {
+            node.name: node
+            for node in self._manifest.nodes.values()
+            if node.resource_type == "model"
+        }
+        self.results = [name for name in self._models if not PRIVATE.match(name)]
+
+    def operation(self, macro: str, **arguments: Any) -> None:
+        self._invoke("run-operation", macro, "--args", json.dumps(arguments))
+
+    def reference(self) -> None:
+        """Seed the pack and make its tables, unless the last run made the same ones."""
+        mark, wanted = f"{self._settings['schema']}.onomast_fingerprint", fingerprint(self._pack)
+        with self._connection.between_commands() as transfer:
+            if transfer.execute(f"select * from {mark}").fetchall() == [(wanted,)]:
+                return
+        self.operation("set_fingerprint", fingerprint="")
+        self._invoke("build", "--select", *REFERENCE, "--exclude-resource-types", "test unit_test")
+        self.operation("set_fingerprint", fingerprint=wanted)
+
+    def models(self, full_refresh: bool) -> None:
+        arguments = ["run", "--exclude", *REFERENCE, *["--full-refresh"] * full_refresh]
+        with workspace() as (con, _), progress(con, "Building"):
+            host = Host(self._connection, self._manifest, con, self._scratch)
+            try:
+                self._invoke(*arguments, listeners=[host] * self._settings["hosted"])
+            except OnomastError as error:
+                raise host.error or error from None
+
+    def publish(self, schema: str) -> None:
+        views = {name: self._models[name].compiled_code for name in VIEWS}
+        tables = [name for name in self.results if name not in views]
+        self.operation("publish", schema=schema, tables=tables, views=views)
+
+    def _invoke(self, *arguments: str, listeners: Any = ()) -> None:
+        self._connection.invoke([*arguments, *self._flags], self._manifest, listeners)
