@@ -105,7 +105,7 @@ def postgres(**settings: str) -> Iterator[Server]:
             shutil.chown(folder, user)
 
         def call(program: str, *arguments: str) -> None:
-            command = [programs / program, "-D", "data", *arguments]
+            command = [str(programs / program), "-D", "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         Path(folder, "password").write_text(password)
@@ -133,7 +133,7 @@ def spark(executor_mb: int = 1536, **settings: str) -> Iterator[Server]:
     )
     with tempfile.TemporaryDirectory(prefix="onomast-spark-") as folder:
         os.environ["SPARK_WORKER_DIR"] = f"{folder}/workers"
-        defaults = {
+        defaults: dict[str, Any] = {
             "spark.master": f"local-cluster[2,1,{executor_mb}]",
             "spark.executor.memory": f"{executor_mb}m",
             "spark.driver.memory": "3g",

@@ -1,0 +1,86 @@
+"""Servers and records for the warehouse tests. Choose an engine with -k postgres or -k spark."""
+
+from contextlib import ExitStack
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.servers import SERVERS
+from tests.repository import ROOT
+
+SHARED = ROOT.parent / "shared"
+# Small data needs no code generation, and compiling it takes Spark longer than running it.
+SETTINGS = {
+    "postgres": {"fsync": "off"},
+    "spark": {"spark.sql.codegen.wholeStage": "false"},
+}
+# Invented. They reach the cleaning rules whose SQL differs most between engines.
+AWKWARD = [
+    ("josé", "maría", "núñez de la rosa", "00926"),
+    ("Zoë", None, "O'Brien-Weiß", "19104-1234"),
+    ("ｍｉｎｈ", "", "Nguyễn", " 2139.0"),
+    ("Null", "NA", "NULL", "NULL"),
+    ("Ann", "${user.name}", 'Back\\slash %s `tick` "quote"', "19104"),
+    ("Олена", "", "Шевченко", None),
+    ("伟", "", "𠀋王", "10002"),
+    ("Bo", "", "Garciahernandez", "77002"),
+    ("", "", "Acme Holdings LLC", "19104"),
+    ("John", "", "Doe", "99999"),
+    ("Two\nLines", "", "Ends Here Jr.\n", "19104\n"),
+    (None, None, None, None),
+]
+
+
+@pytest.fixture(scope="session")
+def records():
+    """The generated court records and awkward names; with ../shared, its cases and a real set."""
+    names = ["first_name", "middle_name", "last_name", "zip"]
+    parts = [
+        pd.read_csv(ROOT / "seeds/demo/onomast_demo_records.csv", dtype=str).drop(
+            columns="dataset"
+        ),
+        pd.DataFrame(AWKWARD, columns=names),
+    ]
+    if SHARED.is_dir():
+        cases = pd.read_csv(SHARED / "cases/names_and_places.csv", dtype=str, keep_default_na=False)
+        voters = pd.read_parquet(SHARED / "truth/nc_duplin_2021.parquet").head(2_000)
+        voters["ethnicity"] = voters["hispanic"].map({True: "yes", False: "no"})
+        parts += [cases[names], voters[[*names, "county", "state", "race", "ethnicity"]]]
+    found = pd.concat(parts, ignore_index=True).reindex(
+        columns=[*names, "county", "state", "race", "ethnicity", "evicted"]
+    )
+    found = found.astype("str").set_axis(
+        ["given_name", "middle_name", "surname", "home_zip", *found.columns[4:]], axis=1
+    )
+    rng = np.random.default_rng(7)
+    found["evicted"] = found["evicted"].fillna(pd.Series(rng.choice(["yes", "no"], len(found))))
+    found.loc[:5, ["home_zip", "county", "state"]] = [None, "Prince George's County", "md"]
+    return found.assign(
+        filing_id=found.index + 1,
+        court=rng.choice(["St. Mary's \\ ${x}", 'Māngere, "old"'], len(found)),
+        Rent=rng.gamma(9, 100, len(found)).round(2),
+        survey_weight=rng.uniform(0.5, 2, len(found)),
+    )
+
+
+@pytest.fixture(scope="session")
+def records_file(records, tmp_path_factory):
+    path = tmp_path_factory.mktemp("records") / "filings.parquet"
+    records.to_parquet(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def servers(records_file):
+    """Gives an engine's server, with the records in raw.filings. It starts at the first request."""
+    started = {}
+    with ExitStack() as stack:
+
+        def server(engine):
+            if engine not in started:
+                started[engine] = stack.enter_context(SERVERS[engine](**SETTINGS.get(engine, {})))
+                started[engine].load("filings", records_file)
+            return started[engine]
+
+        yield server

@@ -1,0 +1,134 @@
+"""examples/dbt_package, installed from git and built by dbt alone, on each engine."""
+
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.cli.main import dbtRunner
+
+import onomast
+from benchmarks.comparing import largest_difference
+from onomast.cli import main
+from onomast.study.publishing import PRIVATE
+from tests.repository import ROOT, git_url
+
+ENGINES = ["duckdb", "postgres", "spark"]
+VARS = """
+  onomast_middle_name: middle_name
+  onomast_county: county
+  onomast_state: state
+  onomast_weight: survey_weight
+  onomast_by: court
+"""
+MODELS = {
+    "defendants": "{{ config(materialized='view') }} select * from raw.filings",
+    # These bear the names of ours.
+    "calibration": "select 'theirs' as owner",
+    "ref_names": "select 'theirs' as owner",
+    "study_settings": "select 'theirs' as owner",
+    "full_names": """
+        select filing_id, concat_ws(' ', given_name, middle_name, surname) as party
+        from {{ ref('defendants') }}
+    """,
+    "full_names_imputed": """
+        {{ config(materialized='table') }}
+        {{ onomast.impute(ref('full_names'), full_name='party', explain=true) }}
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """The example, reading our records, with a few more models."""
+    folder = tmp_path_factory.mktemp("package") / "project"
+    ignored = shutil.ignore_patterns("seeds", "dbt_packages", "target", "package-lock.yml")
+    shutil.copytree(ROOT / "examples/dbt_package", folder, ignore=ignored)
+    with (folder / "dbt_project.yml").open("a") as file:
+        file.write(VARS)
+    for name, sql in MODELS.items():
+        (folder / f"models/{name}.sql").write_text(sql)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONOMAST_GIT_URL", git_url(folder.parent / "onomast.git"))
+        subprocess.run([sys.executable, "-m", "dbt.cli.main", "deps"], cwd=folder, check=True)
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def dbt(project, servers):
+    """Runs a command of the user's project on an engine."""
+
+    def invoke(engine, *arguments, succeeds=True):
+        flags = [*servers(engine).profile(project), "--project-dir", str(project)]
+        done = dbtRunner().invoke([*arguments, *flags, "--log-level-file", "none"])
+        DuckDBConnectionManager.close_all_connections()
+        assert done.success == succeeds, done.exception
+        return done.result
+
+    return invoke
+
+
+@pytest.fixture(scope="module")
+def built(dbt):
+    """The results of the first `dbt build` on an engine."""
+    return cache(lambda engine: dbt(engine, "build").results)
+
+
+@pytest.mark.parametrize("engine", ENGINES[1:])
+def test_every_sql_mart_equals_duckdbs(engine, built, servers):
+    built(engine)
+    marts = [
+        f"{node.schema}.{node.name}"
+        for node in (result.node for result in built("duckdb"))
+        if node.resource_type == "model" and not PRIVATE.match(node.name)
+    ]
+    assert {"analytics_onomast.probabilities", "analytics.full_names_imputed"} < set(marts)
+    faults = {}
+    for mart in marts:
+        query = f"select * from {mart}" + " where setting <> 'engine'" * mart.endswith("provenance")
+        try:
+            difference = largest_difference(
+                servers(engine).sql(query), servers("duckdb").sql(query)
+            )
+            assert difference <= 1e-9, difference
+        except AssertionError as error:
+            faults[mart] = str(error)
+    assert not faults
+
+
+def test_the_macro_and_the_mart_equal_the_python_api(built, servers, records):
+    built("duckdb")
+    own = records[["filing_id", "given_name", "surname", "home_zip"]]
+    expected = onomast.impute(own)
+    found = servers("duckdb").sql(f"select {', '.join(expected)} from analytics.defendants_imputed")
+    assert largest_difference(found, expected) <= 1e-9
+    expected = onomast.impute(records).filter(regex="^p_|filing_id")
+    columns = ", ".join(expected).replace("filing_id", "record_id as filing_id")
+    query = f"select {columns} from analytics_onomast.probabilities where method = 'full'"
+    assert largest_difference(servers("duckdb").sql(query), expected) <= 1e-9
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_nothing_of_ours_lands_among_the_users_tables(engine, built, servers):
+    nodes = [result.node for result in built(engine) if result.node.resource_type != "test"]
+    assert {(node.package_name, node.schema) for node in nodes} == {
+        ("onomast", "analytics_onomast"),
+        ("housing_court", "analytics"),
+    }
+    assert servers(engine).sql("select * from analytics.calibration").values.tolist() == [
+        ["theirs"]
+    ]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_check_gates_a_warehouse_that_only_dbt_built(engine, built, servers, tmp_path, capsys):
+    built(engine)
+    check = ["check", *servers(engine).profile(tmp_path), "--out", str(tmp_path)]
+    assert main([*check, "--min-group-labels", "1"]) == 0
+    assert main([*check, "--min-labels", "1000000"]) == 1
+    assert "<failure" in (tmp_path / "checks/junit.xml").read_text()
+    capsys.readouterr()
+    assert main([*check, "--schema", "raw"]) == 1
+    assert "raw does not hold a finished study" in capsys.readouterr().err
