@@ -1,0 +1,127 @@
+"""`pack build`: a pack from the user's own tables of names and places."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from onomast.engine import open_engine
+from onomast.errors import OnomastError
+from onomast.packs.counts import CountTable
+from onomast.packs.editing import Credit, open_pack, own_credit, replace_names, replace_places
+from onomast.packs.groups import new_manifest, spelling_key, with_spellings
+from onomast.packs.manifest import PackName, slugify, table_groups
+from onomast.packs.rolls import name_keys
+from onomast.packs.spelling import fit_spelling
+from onomast.packs.store import ALL_OTHER_NAMES, Pack, check_pack
+from onomast.roles import find_column
+
+
+def build_pack(
+    pack: PackName | None = None,
+    *,
+    last_names: Any = None,
+    first_names: Any = None,
+    middle_names: Any = None,
+    places: Any = None,
+    levels: Sequence[str] = (),
+    label_map: Mapping[str, str] | None = None,
+    credit: Credit | None = None,
+    ignore: Collection[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Pack:
+    """`pack` with the given tables in place of its own or, without one, a pack of their groups.
+
+    Each table is a path or frame: names or places, then a column for each group, and a `total` if
+    those are shares. `levels` are the columns of `places` that hold places.
+    """
+    sources = {"last": last_names, "first": first_names, "middle": middle_names, "places": places}
+    tables = {
+        kind: CountTable.read(source, kind, ignore, encoding, sheet)
+        for kind, source in sources.items()
+        if source is not None
+    }
+    if not tables:
+        raise OnomastError("Give a table: --last-names, --first-names, --middle-names or --places.")
+    keys = {kind: _key_columns(table, kind, levels) for kind, table in tables.items()}
+    if pack is None:
+        first = next(iter(tables))
+        result = Pack(new_manifest(list(tables[first].group_headers(keys[first]).values())))
+    else:
+        result = open_pack(pack)
+    result.manifest = with_spellings(result.manifest, label_map or {})
+    for kind, table in tables.items():
+        counts = table.counts(keys[kind], result.manifest, may_overlap=kind == "places")
+        cells = _keys_of(table, keys[kind], counts)
+        counts = counts.loc[cells.index]
+        source = own_credit(table.label) | (credit or {})
+        if kind == "places":
+            result = replace_places(result, counts, *_geography(table, cells), source)
+        else:
+            names = counts.groupby(cells.iloc[:, 0].rename("name"), sort=False).sum().reset_index()
+            spelling = _spelling(names, kind, table_groups(result.manifest))
+            result = replace_names(result, kind, names, spelling, source)
+    check_pack(result)
+    return result
+
+
+def _key_columns(table: CountTable, kind: str, levels: Sequence[str]) -> list[str]:
+    if kind != "places":
+        # The name may come after the numbers. Any further text is refused later, as a count.
+        first, *texts = table.text_columns()
+        return [texts[0] if texts and table.cells[first].str.fullmatch(r"[\d.,]+").all() else first]
+    found = {level: find_column(list(table.cells), level) for level in levels}
+    if missing := [level for level, column in found.items() if column is None]:
+        raise table.error(f'no column is headed "{missing[0]}"', "Check --level.")
+    return list(dict.fromkeys([*map(str, found.values()), *table.text_columns()[bool(levels) :]]))
+
+
+def _keys_of(table: CountTable, keys: list[str], counts: pd.DataFrame) -> pd.DataFrame:
+    """The names or places, without a row that only adds up the others."""
+    cells, people = table.cells[keys], counts.sum(axis=1)
+    is_named_total = cells.apply(lambda c: c.str.match(r"(?i)(grand )?total\b")).any(axis=1)
+    cells = cells[~(is_named_total & (people > 0.45 * people.sum()))]
+    for key in keys:
+        if (blank := cells[key] == "").any():
+            raise table.error(f'column "{key}" is empty', "Fill it in, or remove the row.", blank)
+    if (twice := cells.duplicated()).any():
+        raise table.error(
+            f'column "{keys[0]}" repeats an earlier row', "Keep one row for each.", twice
+        )
+    return cells
+
+
+def _geography(table: CountTable, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """The levels, finest first, and other names for the finest places."""
+    finest, *others = cells.nunique().sort_values(ascending=False, kind="stable").index
+    if (twice := cells[finest].duplicated()).any():
+        raise table.error(f'column "{finest}" repeats a place', "Give each its own code.", twice)
+    names = [column for column in others if cells[column].is_unique]
+    wider = [column for column in others if column not in names]
+    for child, parent in pairwise(wider):
+        if (torn := cells.groupby(child)[parent].transform("nunique") > 1).any():
+            raise table.error(
+                f'a place of column "{child}" lies in several of column "{parent}"',
+                "Levels must nest: correct it, or --ignore one of the two.",
+                torn,
+            )
+    codes = cells[[finest, *wider]]
+    codes.columns = [slugify(column) or f"level_{n}" for n, column in enumerate(codes, 1)]
+    aliases = {
+        alias: code for column in names for alias, code in cells[[column, finest]].to_numpy()
+    }
+    return codes, pd.Series(aliases, dtype=object)
+
+
+def _spelling(names: pd.DataFrame, kind: str, slugs: list[str]) -> pd.DataFrame | None:
+    """A model for unlisted names, if the table says how many of those each group has."""
+    is_rest = names["name"].map(spelling_key) == spelling_key(ALL_OTHER_NAMES)
+    names.loc[is_rest, "name"] = ALL_OTHER_NAMES
+    if kind == "middle" or not is_rest.any():
+        return None
+    listed = names[~is_rest]
+    with open_engine() as engine:
+        keys = name_keys(engine, listed["name"], kind)
+    return fit_spelling(listed[slugs].groupby(keys).sum().reset_index(), slugs)
