@@ -1,4 +1,5 @@
 def model(dbt, session):
+    dbt.config(materialized="onomast_python")
     from onomast.steps.learned import score_learned
     from onomast.steps.settings import read_settings
 

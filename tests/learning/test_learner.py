@@ -143,10 +143,11 @@ def test_no_score_of_a_person_moves_when_their_label_does():
     assert moved.mean() > 0.6
 
 
-def test_a_crowd_that_looks_alike_is_still_learned_from():
+@pytest.mark.parametrize("name_match", ["none", "last"])
+def test_a_crowd_that_looks_alike_is_still_learned_from(name_match):
     kind = np.arange(3000) % 2
     records = make(3000, 0, np.outer(kind, [-3, 3, 0]), named=False, places=1).assign(kind=kind)
-    p = crossed(records, ["kind"])
+    p = crossed(records.assign(name_match=name_match), ["kind"])
     assert p[kind == 1, 1].mean() == pytest.approx((records.label[kind == 1] == 1).mean(), abs=0.02)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from onomast.learning.inputs import BUILT_IN, Inputs, Layout
+from onomast.learning.people import count_people
 from onomast.stats import Floats, Ints
 from onomast.stats.correction import fit_correction, softmax
 
@@ -19,6 +20,7 @@ MIN_PEOPLE_FOR_TREES = 5000
 MIN_ROUNDS = 5
 MAX_ROUNDS = 200
 PATIENCE = 10
+MAX_KEPT_BACK = 15_000
 # Nats a record. Trees that gain less on the people kept back are not worth their time.
 MIN_GAIN = 1e-3
 
@@ -52,7 +54,7 @@ def fit_learner(layout: Layout, labelled: pd.DataFrame, rounds: int = MAX_ROUNDS
         return no_correction(layout)
     labels, weights = labelled["label"].to_numpy(np.int64), labelled["weight"].to_numpy(np.float64)
     # Neither duplicates nor large weights may pass for more evidence than there is.
-    n_people = labelled["person"].nunique()
+    n_people = count_people(labelled)
     weights = weights * n_people / len(weights) * weights.sum() / np.square(weights).sum()
     inputs = layout.read(labelled)
     # Most populations need only a small correction, so large ones must wait for many labels.
@@ -68,10 +70,10 @@ def fit_learner(layout: Layout, labelled: pd.DataFrame, rounds: int = MAX_ROUNDS
 def _boost(
     inputs: Inputs, scores: Floats, labels: Ints, weights: Floats, people: Ints, rounds: int
 ) -> "Booster | None":
-    """Add trees to `scores` for as long as they help on one person in eight, who is kept back."""
+    """Add trees to `scores` for as long as they help on some people who are kept back."""
     import lightgbm
 
-    kept_back = people % 8 == 0
+    kept_back = people % max(8, len(people) // MAX_KEPT_BACK) == 0
     columns = inputs.tree_columns()
     train, check = (
         lightgbm.Dataset(
