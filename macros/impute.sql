@@ -4,6 +4,7 @@
         {{ onomast.impute(ref('defendants'), last_name='surname', zip='home_zip') }}
 #}
 {% macro impute(relation, method='full', explain=false) %}
+    {% do run_query(onomast.session_settings()) if execute and onomast.session_settings() %}
     with {{ onomast.score(relation, onomast.find_roles(relation, kwargs), [method], explain) }}
 
     select

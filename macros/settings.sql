@@ -18,9 +18,9 @@
         'provenance': {},
         'roc_thresholds': [],
     } %}
-    {% if not var('onomast_relation', none) %}
+    {% if not var.has_var('onomast_relation') %}
         {# The columns of the generated records, which serve until a relation is named. #}
-        {% do defaults.update({'race': 'race', 'ethnicity': 'ethnicity', 'outcomes': ['evicted']}) %}
+        {% do defaults.update({'dataset': 'dataset', 'race': 'race', 'ethnicity': 'ethnicity', 'outcomes': ['evicted']}) %}
     {% endif %}
     {{ return(var('onomast_' ~ name, defaults.get(name, default))) }}
 {% endmacro %}

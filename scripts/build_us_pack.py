@@ -41,8 +41,8 @@ ADULTS = {
     "block_group": [159627506, 30759139, 46015535, 16516784, 1682020, 6467200],
 }
 UNLISTED_SURNAMES = [20437177, 3377484, 7728879, 3270444, 269118, 1174535]
-# The 2020 copy lost the first two. Forms filled in with a placeholder swell the rest.
-SURNAMES_FROM_2010 = ["NA", "NULL", "DOE", "MALE", "TENANT", "REF", "CHILD"]
+# The 2020 copy lost NULL. Forms filled in with a placeholder swell the rest.
+SURNAMES_FROM_2010 = ["NULL", "DOE", "MALE", "TENANT", "REF", "CHILD"]
 PLACEHOLDER_FIRST_NAMES = ["MALE", "FEMALE", "REF"]
 HISPANIC_ADULTS = {
     "white": 8429037,
@@ -104,8 +104,12 @@ def last_names(wheels: Path) -> pd.DataFrame:
     old["name"] = old["name"].str.upper()
     counts, earlier = name_counts(new), name_counts(old)
     expect("SMITH, white", new.set_index("name").loc["SMITH", "pctwhite"], 67.99)
+    # Each group has grown at its own rate since 2010.
+    earlier = (earlier * (counts.sum() + UNLISTED_SURNAMES) / earlier.sum()).round().astype(int)
     counts = counts.drop(SURNAMES_FROM_2010, errors="ignore")
     counts = pd.concat([counts, earlier[earlier.index.isin(SURNAMES_FROM_2010)]]).sort_index()
+    # Every copy lost NA, so it takes the counts of NAH, a spelling of the same Korean surname.
+    counts.loc["NA"] = counts.loc["NAH"]
     counts.loc[ALL_OTHER_NAMES] = UNLISTED_SURNAMES
     return counts.reset_index()
 
@@ -116,6 +120,21 @@ def first_names(wheels: Path) -> pd.DataFrame:
     counts = name_counts(table)
     expect("MARIA, Hispanic", table.set_index("name").loc["MARIA", "pcthispanic"], 81.30)
     return counts.drop(PLACEHOLDER_FIRST_NAMES).sort_index().reset_index()
+
+
+def spelling(names: pd.DataFrame) -> pd.DataFrame:
+    """The spelling model. Its intercept swaps the mix of ALL OTHER NAMES for the listed names'.
+
+    That row is swollen by double names, which `full` scores by their parts. The single words that
+    are left resemble the listed names, each counted once.
+    """
+    counts = names.set_index("name")
+    listed = counts.drop(ALL_OTHER_NAMES)
+    typical = listed.div(listed.sum(axis=1), axis=0).mean()
+    shift = np.log(typical * counts.loc[ALL_OTHER_NAMES].sum() / counts.loc[ALL_OTHER_NAMES])
+    weights = fit_spelling(names, GROUPS).set_index("gram")
+    weights.loc["^"] += shift
+    return weights.round(2).reset_index()
 
 
 def area_counts(wheels: Path, level: str, n_areas: int) -> pd.DataFrame:
@@ -219,7 +238,7 @@ def main(wheels: Path) -> None:
     codes = {level: pd.Index(rows["code"]) for level, rows in areas.groupby("level")}
     tables = {
         **{f"{kind}_names": table for kind, table in names.items()},
-        "spelling": pd.concat(fit_spelling(t, GROUPS).assign(kind=k) for k, t in names.items()),
+        "spelling": pd.concat(spelling(t).assign(kind=k) for k, t in names.items()),
         "places": areas,
         "place_aliases": pd.concat([zip_aliases(wheels, codes), named_aliases(wheels, codes)]),
         "hispanic_races": pd.DataFrame([{"level": "nation", "code": "all", **HISPANIC_ADULTS}]),

@@ -4,7 +4,7 @@
 #}
 {% macro words(text, keep='') %}
     {% set letters = 'A-Z0-9\u00c0-\u00d6\u00d8-\u1fff\u2c00-\u2dff\u3005\u3041-\u30fa\u30fc-\ud7ff\uf900-\ufdff\ufe70-\ufefc\U00020000-\U000323af' %}
-    {% set upper = 'upper(' ~ text ~ ')' %}
+    {% set upper = onomast.upper(text) %}
     {% set folded %}
         case when {{ onomast.matches(text, '[^ -&(->@-_a-~]') }} then {{ onomast.plain_letters(upper) }} else {{ upper }} end
     {% endset %}

@@ -35,12 +35,27 @@
     {% set rules = onomast.pack().rules %}
     {% set placeholders = rules.get('placeholders', {}) %}
 
+    {# Most names are one plain word that no rule mentions, and need only their case changed.
+       They pass through the dear steps as nulls. #}
+    {% set mentioned = rules.get('titles', []) + rules.get('suffixes', []) + rules.get('businesses', []) + placeholders.values() | sum(start=[]) %}
+    sorted_names as (
+        select
+            kind,
+            raw_name,
+            case
+                when not {{ onomast.matches('raw_name', '^[A-Za-z]+$') }} then raw_name
+                when {{ onomast.matches('upper(raw_name)', '^(?:' ~ mentioned | join('|') ~ ')$') }} then raw_name
+            end as untidy
+        from {{ source }}
+        {{ onomast.fence() }}
+    ),
+
     worded_names as (
         select
             kind,
             raw_name,
-            {{ onomast.without_asides('raw_name', ',') }} as words
-        from {{ source }}
+            {{ onomast.without_asides('untidy', ',') }} as words
+        from sorted_names
         {{ onomast.fence() }}
     ),
 
@@ -65,11 +80,13 @@
         select
             kind,
             raw_name,
-            is_business,
+            coalesce(is_business, false) as is_business,
+            words as typed_words,
             case
+                when words is null then upper(raw_name)
                 when is_business then ''
                 {% for kind, stand_ins in placeholders.items() if kind != 'any' %}
-                    when kind = {{ onomast.literal(kind) }} and {{ onomast.matches('words', '^(?:(?:' ~ stand_ins | join('|') ~ ') ?)$') }} then ''
+                    when kind = {{ onomast.literal(kind) }} and {{ onomast.matches('words', '^(?:' ~ stand_ins | join('|') ~ ')$') }} then ''
                 {% endfor %}
                 else {{ onomast.substitute('trim(' ~ real ~ ')', '( [A-Z])+$') }}
             end as words
@@ -85,12 +102,14 @@
             words,
             replace(words, ' ', '') as name_key,
             0
-            {% for first, last in rules.get('placeholder_pairs', []) %}
+            {% for pair in rules.get('placeholder_pairs', []) %}
                 + case
-                    when kind = 'first' and words in ({{ onomast.literals(first) }}) then {{ 2 ** loop.index0 }}
-                    when kind = 'last' and words in ({{ onomast.literals(last) }}) then {{ 2 ** loop.index0 }}
+                    {% for kind, halves in zip(['first', 'last'], pair) %}
+                        {% set listed = onomast.literals(halves) %}
+                        when kind = '{{ kind }}' and (words in ({{ listed }}) or typed_words in ({{ listed }})) then 1
+                    {% endfor %}
                     else 0
-                end
+                end * {{ 2 ** loop.index0 }}
             {% endfor %}
             as pair_bits
         from real_names

@@ -1,6 +1,6 @@
 {# A typed place without what exports add: quotes, "1400000US", "ZCTA5", "19,104" and ".0". #}
 {% macro bare_code(text) %}
-    {% set bare = onomast.substitute('upper(' ~ text ~ ')', "^[ \u00a0\t='\"]*(?:[0-9]{3}[0-9A-Z]{4}US|ZCTA5 )?|(?:[.]0)?[ \u00a0\t\"-]*$") %}
+    {% set bare = onomast.substitute(onomast.upper(text), "^[ \u00a0\t='\"]*(?:[0-9]{3}[0-9A-Z]{4}US|ZCTA5 )?|(?:[.]0)?[ \u00a0\t\"-]*$") %}
     {{ return(onomast.substitute(bare, '([0-9]),([0-9]{3})', '$1$2')) }}
 {% endmacro %}
 

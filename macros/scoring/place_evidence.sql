@@ -4,7 +4,7 @@
     null where only the start of a code does.
 #}
 {% macro match_places(source, roles) %}
-    {% set lookups = ref('onomast', 'ref_place_lookups') %}
+    {% set lookups = onomast.lookup('ref_place_lookups') %}
     {% set levels = {} %}
     {% for level in onomast.pack().levels %}
         {% do levels.update({level.name: level}) %}
@@ -81,7 +81,7 @@
                 {% for candidate in candidates %}
                     when {{ loop.index }} then {{ onomast.literal(candidate.level) }}
                 {% endfor %}
-                when 0 then ''
+                when 0 then '~'
             end as lookup_level,
             case candidate
                 {% for candidate in candidates %}
@@ -95,7 +95,7 @@
         {{ onomast.fence() }}
     ),
 
-    {# Candidate 0 is the whole country, which every record matches. #}
+    {# Candidate 0 is the whole country, which every record matches. Its level, ~, sorts last. #}
     place_matches as (
         select
             candidates.onomast_place_key,
@@ -110,7 +110,7 @@
     )
 {% endmacro %}
 
-{# CTEs that end in `place_evidence`: the finest match. A column beats the start of a finer code. #}
+{# CTEs that end in `place_evidence`: the finest match. #}
 {% macro place_evidence(source, roles) %}
     {{ onomast.match_places(source, roles) }},
 

@@ -14,6 +14,7 @@
     `scores` names sets of columns onomast_<name>_<g> of `source`, each a log prior plus log
     likelihoods. Each gives onomast_p_<name>_<g>, summed over the parts of a merged group.
     After subtracting the peak, the total is at least 1, so nothing overflows or divides by zero.
+    `full` allows for strays: a few records whose names and place say nothing of their group.
 #}
 {% macro posteriors(source, scores) %}
     {% set groups = onomast.table_groups() %}
@@ -43,10 +44,16 @@
     posteriors as (
         select
             *
-            {% for name in scores %}
+            {% for name, (method, _) in scores.items() %}
+                {% set strays = onomast.pack().smoothing.get('strays', 0) if method == 'full' else 0 %}
                 {% set odds = 'onomast_odds_' ~ name ~ '_' %}
                 {% for group in onomast.output_groups() %}
-                    , ({{ odds ~ group.parts | join(' + ' ~ odds) }}) / ({{ odds ~ groups | join(' + ' ~ odds) }}) as onomast_p_{{ name }}_{{ group.slug }}
+                    , ({{ odds ~ group.parts | join(' + ' ~ odds) }}) / ({{ odds ~ groups | join(' + ' ~ odds) }})
+                    {% if strays %}
+                        * {{ onomast.number(1 - strays) }}
+                        + {{ onomast.number(strays) }} * (onomast_national_{{ group.parts | join(' + onomast_national_') }})
+                    {% endif %}
+                    as onomast_p_{{ name }}_{{ group.slug }}
                 {% endfor %}
             {% endfor %}
         from odds

@@ -54,7 +54,9 @@
 #}
 {% macro score(relation, roles, methods, steps=false) %}
     {# While dbt parses, the roles may not be known yet, so it is told of every table here. #}
-    {% do [ref('onomast', 'ref_names'), ref('onomast', 'ref_spelling')] %}
+    {% for table in ['ref_names', 'ref_unlisted_names', 'ref_common_surnames', 'ref_spelling'] %}
+        {% do ref('onomast', table) %}
+    {% endfor %}
     {% set groups = onomast.table_groups() %}
     {% set scores = {} %}
     {% for method in methods %}
@@ -90,22 +92,24 @@
         ({{ is_business }}{% if has_pair %} or (first_names.pair_bits & last_names.pair_bits) > 0{% endif %})
     {% endset %}
 
+    {# Names and place are taken to be independent within a group, so their logs add up. #}
     evidence as (
         select
             records.*,
             {% for name, (method, used) in scores.items() %}
+                {% set prior = 'places.log_prior_' if method == 'full' else 'places.log_textbook_' if 'place' in used else 'nation.log_surname_prior_' %}
+                {% set likelihood = '_names.ll_' if method == 'full' else '_names.ll_textbook_' %}
                 {% for g in groups %}
-                    {% set prior = 'log_prior_' if method == 'full' else 'log_textbook_' if 'place' in used else 'log_surname_prior_' %}
-                    places.{{ prior }}{{ g }} + case when {{ is_nobody }} then 0 else 0
-                        {% for kind in kinds if kind in used %}
-                            {% if method == 'full' %}
-                                + {{ onomast.number(onomast.pack().weights.get(kind, 1)) }} * {{ kind }}_names.ll_{{ g }}
-                            {% else %}
-                                + {{ kind }}_names.ll_textbook_{{ g }}
-                            {% endif %}
-                        {% endfor %}
-                    end as onomast_{{ name }}_{{ g }},
+                    {{ prior ~ g }}
+                    {% for kind in kinds if kind in used %}
+                        {{ '+ (' if loop.first else '+' }} {{ kind ~ likelihood ~ g }}
+                        {{ ') * cast(not ' ~ is_nobody ~ ' as int)' if loop.last }}
+                    {% endfor %}
+                    as onomast_{{ name }}_{{ g }},
                 {% endfor %}
+            {% endfor %}
+            {% for g in groups %}
+                nation.share_{{ g }} as onomast_national_{{ g }},
             {% endfor %}
             {% for kind in ['last', 'first', 'middle'] %}
                 {% if kind in kinds %}
@@ -131,6 +135,7 @@
             left join (select * from name_evidence where kind = '{{ kind }}') as {{ kind }}_names
                 on records.onomast_{{ kind }} = {{ kind }}_names.raw_name
         {% endfor %}
+        cross join {{ onomast.lookup('ref_nation') }} as nation
         {{ onomast.fence() }}
     ),
 

@@ -59,8 +59,7 @@ select
         ll_{{ g }},
     {% endfor %}
     n_people,
-    preference > 1 as is_borrowed,
-    used_as = 'last' and n_people >= 2000 as is_common
+    preference > 1 as is_borrowed
 from ranked
 where choice = 1
 order by used_as, name_key

@@ -56,7 +56,7 @@ resolved as (
     left join priors on lookups.place_id = priors.place_id
     union all
     select
-        '' as lookup_level,
+        '~' as lookup_level,
         '' as lookup_key,
         false as is_alias,
         '' as place_id

@@ -1,44 +1,16 @@
 {% set groups = onomast.table_groups() %}
-{% set total = '(n_' ~ groups | join(' + n_') ~ ')' %}
 {% set pseudo_people = onomast.number(onomast.pack().smoothing.get('places', 10)) %}
 
-with places as (
+with nation as (
+    select * from {{ ref('ref_nation') }}
+),
+
+places as (
     select
         *,
-        {{ total }} as n_people
+        n_{{ groups | join(' + n_') }} as n_people
     from {{ ref('ref_place_counts') }}
 ),
-
--- The whole country is the sum of its widest places or, in a pack without any, of its names.
-totals as (
-    select
-        {% for g in groups %}
-            sum(n_{{ g }}) as n_{{ g }},
-        {% endfor %}
-        'place' as kind
-    from places
-    where parent_id is null
-    union all
-    select
-        {% for g in groups %}
-            sum(n_{{ g }}) as n_{{ g }},
-        {% endfor %}
-        kind
-    from {{ ref('ref_name_counts') }}
-    group by kind
-),
-
-{% for name, first in [('nation', 'place'), ('surnames', 'last')] %}
-    {{ name }} as (
-        select
-            *,
-            {{ total }} as n_people
-        from totals
-        where {{ total }} > 0
-        order by case kind when '{{ first }}' then 1 when 'last' then 2 else 3 end, kind
-        limit 1
-    ),
-{% endfor %}
 
 -- An empty place has no shares of its own, so its records fall back on a wider one.
 peopled as (
@@ -50,7 +22,13 @@ peopled as (
         {% for g in groups %}
             n_{{ g }},
         {% endfor %}
-        n_people
+        n_people,
+        case place_level
+            {% for level in onomast.pack().levels %}
+                when {{ onomast.literal(level.name) }} then {{ onomast.number(level.get('outsiders', 0)) }}
+            {% endfor %}
+            when '' then 0
+        end as outsiders
     from places
     where n_people > 0
     union all
@@ -62,27 +40,28 @@ peopled as (
         {% for g in groups %}
             n_{{ g }},
         {% endfor %}
-        n_people
+        n_people,
+        0 as outsiders
     from nation
 )
 
 -- Smoothing adds a few people with the mix of the wider place, itself smoothed by the country's.
+-- Outsiders are the share of records that name a place in which the person was not counted.
 select
     own.place_id,
     own.place_level,
     {% for g in groups %}
-        {% set national %}(nation.n_{{ g }} + 1) / (nation.n_people + {{ groups | length }}){% endset %}
-        {% set wider %}
-            (coalesce(parents.n_{{ g }}, 0) + {{ national }}) / (coalesce(parents.n_people, 0) + 1)
-        {% endset %}
         {{ onomast.log_share('own.n_' ~ g, 'own.n_people') }} as log_textbook_{{ g }},
-        {{ onomast.log_share('surnames.n_' ~ g, 'surnames.n_people') }} as log_surname_prior_{{ g }},
-        {{ onomast.log_share(
-            'own.n_' ~ g ~ ' + ' ~ pseudo_people ~ ' * ' ~ wider, 'own.n_people + ' ~ pseudo_people
-        ) }} as log_prior_{{ g }},
+        {% set wider %}
+            (coalesce(parents.n_{{ g }}, 0) + nation.share_{{ g }}) / (coalesce(parents.n_people, 0) + 1)
+        {% endset %}
+        {% set smoothed %}
+            (own.n_{{ g }} + {{ pseudo_people }} * {{ wider }}) / (own.n_people + {{ pseudo_people }})
+        {% endset %}
+        {{ onomast.log_share('(1 - own.outsiders) * ' ~ smoothed ~ ' + own.outsiders * nation.share_' ~ g, 1) }}
+            as log_prior_{{ g }},
     {% endfor %}
     own.code
 from peopled as own
 left join places as parents on own.parent_id = parents.place_id
 cross join nation
-cross join surnames

@@ -7,9 +7,11 @@ from onomast.errors import OnomastError
 
 if TYPE_CHECKING:
     from onomast.imputing import impute
+    from onomast.learning.fitting import fit
+    from onomast.study import Study, run
 
 __version__ = "0.1.0"
-__all__ = ["OnomastError", "impute"]
+__all__ = ["OnomastError", "Study", "fit", "impute", "run"]
 
 # Loaded on first use, so that the command starts quickly.
 _HOMES = {"impute": "imputing", "run": "study", "Study": "study", "fit": "learning.fitting"}

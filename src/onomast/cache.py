@@ -22,13 +22,14 @@ def reference_database(pack: PackName = "us") -> Path:
     read_manifest(pack)
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     cache = Path(os.environ.get("ONOMAST_CACHE") or home / "onomast").resolve()
-    folder = cache / f"reference-{_fingerprint(pack)}"
+    folder = cache / f"reference-{fingerprint(pack)}"
     if not (folder / DATABASE).exists():
         _build(pack, folder)
     return folder / DATABASE
 
 
-def _fingerprint(pack: PackName) -> str:
+def fingerprint(pack: PackName) -> str:
+    """Changes with the pack, and with the SQL that reads it."""
     digest = hashlib.sha256(f"{duckdb.__version__} {pack in BUILT_IN and pack}".encode())
     sources = [*PROJECT.glob("macros/**/*.sql"), *PROJECT.glob("models/reference/*.sql")]
     if pack in BUILT_IN:

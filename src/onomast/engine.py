@@ -21,6 +21,8 @@ SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
 STEPS = ("after_place", "after_last", "after_first")
 MAX_NAME = 1_000
 ENOUGH_PLACES = 100
+# The joins are written in the best order, and the other two only add planning time.
+NEEDLESS_OPTIMIZERS = "join_order,build_side_probe_side,common_subplan,regex_range"
 
 
 @dataclass
@@ -85,12 +87,12 @@ class Engine:
     def count(self, table: Table, roles: Mapping[str, str]) -> int:
         """The number of records, once their names and places are known to be within the limit."""
         headers = [roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles]
-        lengths = "".join(f", max(length({table.column(h)}::varchar))" for h in headers)
+        lengths = "".join(f", max(strlen({table.column(h)}::varchar))" for h in headers)
         n_records, *longest = self.row(f"select count(*){lengths} from {table.view}")
         for header, length in zip(headers, longest, strict=True):
             if (length or 0) > MAX_NAME:
                 raise OnomastError(
-                    f'Column "{header}" has a cell of {length:,} characters, and the limit for a '
+                    f'Column "{header}" has a cell of {length:,} bytes, and the limit for a '
                     f"name or place is {MAX_NAME:,}. Check that it is the right column."
                 )
         return int(n_records)
@@ -148,6 +150,6 @@ def open_engine(pack: PackName = "us") -> Iterator[Engine]:
         con.execute(
             f"attach {literal(database)} as onomast (read_only); "
             "set search_path = 'memory.main,onomast.main'; "
-            "set disabled_optimizers = 'join_order,build_side_probe_side'"
+            f"set disabled_optimizers = '{NEEDLESS_OPTIMIZERS}'"
         )
         yield Engine(con, workdir, read_manifest(pack))

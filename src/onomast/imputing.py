@@ -13,7 +13,7 @@ from onomast.packs.manifest import PackName
 from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_roles
 from onomast.tables import Table, file_format
 from onomast.tables.reading import open_frame
-from onomast.tables.writing import check_output, whole_file, write_table
+from onomast.tables.writing import check_output, convert, whole_file, write_in_order
 
 METHODS = (*SQL_METHODS, "fbisg", "learned")
 
@@ -62,10 +62,12 @@ def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
     data = as_frame(frame)
     with open_engine(options.pack) as engine:
         roles = _roles(engine, frame_headers(data), options)
-        table = open_frame(engine.con, data, "source", None if options.model else [*roles.values()])
+        needs_more = options.model or options.rake_to is not None
+        table = open_frame(engine.con, data, "source", None if needs_more else [*roles.values()])
         n_records = engine.count(table, roles)
         rows, added = _scored(engine, table, roles, options, frame_headers(data))
-        result = engine.con.sql(f"select {', '.join(added)} from ({rows})").to_arrow_table()
+        query = f"select {', '.join(added)} from ({rows}) order by record_id"
+        result = engine.con.sql(query).to_arrow_table()
         engine.con.register("result", result)
         _check_result(engine, table, roles, n_records, "result")
     return with_columns(frame, data, result)
@@ -90,16 +92,12 @@ def impute_file(source: Path, output: Path, options: Options, say: Callable[[str
             check_height(n_records)
         with progress(engine.con, "Scoring"):
             rows, added = _scored(engine, table, roles, options, table.headers)
-            if kind == "parquet":
-                write_table(engine.con, table, rows, added, draft)
-                from onomast.quoting import file_literal
-
-                result = f"read_parquet({file_literal(draft)}, hive_partitioning = false)"
-            else:
-                result = "result"
-                engine.con.execute(f"create temp table result as {rows}")
-                write_table(engine.con, table, "from result", added, draft)
-        matches = _check_result(engine, table, roles, n_records, result)
+            stage = draft if kind == "parquet" else engine.workdir / "scored.parquet"
+            result = write_in_order(engine.con, table, rows, added, stage, [*roles.values()])
+            matches = _check_result(engine, table, roles, n_records, result)
+        if stage != draft:
+            with progress(engine.con, "Writing"):
+                convert(engine.con, table, result, added, draft)
     say(_summary(matches))
     say(f"Wrote {n_records:,} records to {output} (method {options.method}).")
 
@@ -117,7 +115,7 @@ def _roles(engine: Engine, headers: list[str], options: Options) -> dict[str, st
 def _scored(
     engine: Engine, table: Table, roles: dict[str, str], options: Options, headers: list[str]
 ) -> tuple[str, list[str]]:
-    """A query for the result in order, and the columns that it adds."""
+    """A query for the result, in no order, and the columns that it adds."""
     is_labelled = any(role in roles for role in LABEL_ROLES)
     if options.method in SQL_METHODS and not (
         is_labelled or options.split or options.rake_to is not None
@@ -133,7 +131,7 @@ def _scored(
             f'The input already has a column "{taken[0]}", which the output would add. '
             "Rename or remove it."
         )
-    return f"from ({rows}) order by record_id", added
+    return rows, added
 
 
 def _check_result(

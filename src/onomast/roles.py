@@ -77,13 +77,15 @@ def find_roles(
     if unknown := set(named) - set(ROLES):
         raise OnomastError(f"{min(unknown)} is not an option. The roles are {', '.join(ROLES)}.")
     places = place_roles(manifest)
-    roles = {role: _named(columns, flag(role), c) for role, c in named.items() if c is not None}
+    roles = {
+        role: named_column(columns, flag(role), c) for role, c in named.items() if c is not None
+    }
     for role in roles:
         if role in PLACE_ROLES and role not in places:
             cure = f"Use {', '.join(map(flag, places))}." if places else "Leave it out."
             raise OnomastError(f"The pack has no counts for {flag(role)}. {cure}")
 
-    taken = {*roles.values(), *(_named(columns, "--ignore", column) for column in ignore)}
+    taken = {*roles.values(), *(named_column(columns, "--ignore", column) for column in ignore)}
     own_levels = {squash(level) for level in level_names(manifest) if level not in _HEADERS}
     found: dict[str, list[str]] = {}
     for column in columns:
@@ -110,7 +112,7 @@ def find_roles(
     return {role: roles[role] for role in ROLES if role in roles}
 
 
-def _named(columns: Sequence[str], option: str, wanted: str) -> str:
+def named_column(columns: Sequence[str], option: str, wanted: str) -> str:
     column = find_column(columns, str(wanted))
     if column is None:
         # The headers are not listed: in a file that lacks a header row, they are someone's name.

@@ -13,14 +13,19 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for role in ROLES:
         columns.add_argument(flag(role), metavar="COL")
-    columns.add_argument(
+    parser.add_argument("--pack", default="us", help="us (the default), us4 or a pack's folder")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --ignore, --encoding, --sheet and --label."""
+    parser.add_argument(
         "--ignore",
         action="append",
         default=[],
         metavar="COL",
         help="keep a column from being found",
     )
-    parser.add_argument("--pack", default="us", help="us (the default), us4 or a pack's folder")
     parser.add_argument("--encoding", help="of a text file that is not UTF-8, such as cp1252")
     parser.add_argument("--sheet", help="the sheet of a workbook that has several")
     parser.add_argument(

@@ -18,7 +18,7 @@ from onomast.learning.learner import no_correction
 from onomast.learning.model import Model, Scores
 from onomast.learning.records import prepare, read_records
 from onomast.packs.manifest import PackName, output_groups
-from onomast.roles import LABEL_ROLES, _named, find_roles
+from onomast.roles import LABEL_ROLES, find_roles, named_column
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
 from onomast.study.inputs import check_numbers
@@ -58,7 +58,7 @@ def fit(
                 "A model needs labels. Name their column with --race-ethnicity COL, or with "
                 "--race COL and --ethnicity COL."
             )
-        named = [_named(table.headers, "--feature", feature) for feature in features]
+        named = [named_column(table.headers, "--feature", feature) for feature in features]
         features = list(dict.fromkeys(named))
         refuse_leaks(features, found)
         say("Columns: " + ", ".join(f'{role} = "{header}"' for role, header in found.items()))

@@ -35,6 +35,8 @@ def read_manifest(pack: PackName) -> Manifest:
             return dict(json.loads(next(csv.DictReader(seed))["lines"]))
     path = Path(pack) / "pack.json"
     if not path.is_file():
+        if pack == "nz":
+            raise OnomastError("nz has groups but no tables. Start with `onomast pack fetch`.")
         raise OnomastError(
             f'"{pack}" is not a pack. Give us, us4, or a folder made by `onomast pack build`.'
         )

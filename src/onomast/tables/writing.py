@@ -37,35 +37,68 @@ def whole_file(path: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def write_table(
+def write_in_order(
+    con: duckdb.DuckDBPyConnection,
+    table: Table,
+    rows: str,
+    added: list[str],
+    path: Path,
+    telling: list[str],
+) -> str:
+    """Write the query `rows` as Parquet in the table's order, and return SQL that reads it.
+
+    The query gives record_id, the table's columns and `added`. DuckDB keeps the order through a
+    join unless that spills to disk, but does not promise to. A sort would double the time of a
+    large file, so the order is checked by the first columns and the `telling` ones, and the rows
+    are sorted only if it was lost.
+    """
+    own = [f"c{i}" for i in range(len(table.headers))]
+    names = map(identifier, distinct_headers(table.headers + added))
+    renamed = ", ".join(
+        f"{column} as {name}" for column, name in zip(own + added, names, strict=True)
+    )
+    # Probabilities seldom repeat, so the search for a dictionary is cut short.
+    options = f"format parquet, preserve_order true, dictionary_size_limit 4096{_notes(con, table)}"
+    written = (
+        f"read_parquet({file_literal(path)}, hive_partitioning = false) "
+        f"as written({', '.join(own + added)})"
+    )
+    cells = ", ".join(f"{c}::varchar" for c in sorted({*own[:4], *map(table.column, telling)}))
+    is_in_order = (
+        f"select (select bit_xor(hash(record_id, {cells})) from {table.view}) is not distinct from "
+        f"(select bit_xor(hash(file_row_number + 1, {cells})) from {written})"
+    )
+    query, target = f"select {renamed} from ({rows})", f"{literal(path)} ({options})"
+    con.execute(f"copy ({query}) to {target}")
+    if not con.execute(is_in_order).fetchall()[0][0]:
+        con.execute(f"copy ({query} as scored order by scored.record_id) to {target}")
+    return written
+
+
+def convert(
     con: duckdb.DuckDBPyConnection, table: Table, rows: str, added: list[str], path: Path
 ) -> None:
-    """Write the query `rows`, which gives the table's columns and then `added`, in order."""
-    distinct = distinct_headers(table.headers + added)
-    columns = [f"c{i}" for i in range(len(table.headers))] + added
-    renamed = ", ".join(f"{c} as {identifier(h)}" for c, h in zip(columns, distinct, strict=True))
-    query = f"select {renamed} from ({rows})"
-    kind = file_format(path)
+    """Write `rows`, the table's columns and then `added`, as text, xlsx or Stata."""
+    kind, headers = file_format(path), table.headers + added
     original = table.original if table.format == kind else None
     if kind == "text":
-        options = _text_options(path, table.headers + added)
-        con.execute(f"copy ({query}) to {literal(path)} ({options})")
-    elif kind == "parquet":
-        con.execute(f"copy ({query}) to {literal(path)} (format parquet{_notes(con, original)})")
+        con.execute(f"copy (from {rows}) to {literal(path)} ({_text_options(path, headers)})")
     elif kind == "xlsx":
         from onomast.tables.sheets import write_sheet
 
-        result = con.execute(query)
-        cells: Iterator[Any] = (r for rs in iter(lambda: result.fetchmany(10_000), []) for r in rs)
+        batches = con.sql(f"from {rows}").to_arrow_reader(10_000)
+        cells: Iterator[Any] = (
+            row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True)
+        )
         if original is not None:
             cells = ([*own, *row[len(own) :]] for own, row in zip(original, cells, strict=True))
-        write_sheet(path, table.headers + added, cells)
+        write_sheet(path, headers, cells)
     else:
         from onomast.tables.stata import write_stata
 
-        frame = con.sql(query).df()
-        stored = dict(original or {"frame": frame[distinct[: len(table.headers)]]})
-        write_stata(path, stored.pop("frame").join(frame[distinct[-len(added) :]]), **stored)
+        frame = con.sql(f"from {rows}").df().set_axis(distinct_headers(headers), axis=1)
+        stored = dict(original or {"frame": frame.iloc[:, : -len(added)]})
+        write_stata(path, stored.pop("frame").join(frame.iloc[:, -len(added) :]), **stored)
 
 
 def _text_options(path: Path, headers: list[str]) -> str:
@@ -81,10 +114,10 @@ def _text_options(path: Path, headers: list[str]) -> str:
     )
 
 
-def _notes(con: duckdb.DuckDBPyConnection, source: Path | None) -> str:
+def _notes(con: duckdb.DuckDBPyConnection, table: Table) -> str:
     """Carries over the note from which pandas restores its index and column types."""
-    if source is None:
+    if table.format != "parquet":
         return ""
-    notes = f"parquet_kv_metadata({file_literal(source)})"
+    notes = f"parquet_kv_metadata({file_literal(table.original)})"
     found = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchone()
     return f", kv_metadata {{pandas: {literal(found[0])}}}" if found else ""

@@ -1,0 +1,2 @@
+select * from {{ ref('ref_names') }}
+where name_key = '*'
