@@ -17,8 +17,8 @@
     {% for tool in onomast.compared_tools() %}
         {% do branches.append({'method': onomast.literal(tool.name), 'prefix': 'r.' ~ tool.alias ~ '_', 'has_gaps': true}) %}
     {% endfor %}
-    {% for name in ['int_probabilities__learned'] if onomast.setting('python_models') %}
-        {% do branches.append({'method': 'm.method', 'prefix': 'm.p_', 'model': ref('onomast', name)}) %}
+    {% for name in ['fbisg', 'birdie', 'learned'] if onomast.setting('python_models') %}
+        {% do branches.append({'method': 'm.method', 'prefix': 'm.p_', 'model': ref('onomast', 'int_probabilities__' ~ name)}) %}
     {% endfor %}
 
     {% for branch in branches %}

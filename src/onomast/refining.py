@@ -19,12 +19,13 @@ from onomast.raking import Totals, read_totals
 from onomast.roles import find_column
 from onomast.stats import Floats
 from onomast.steps.completing import BATCH, Completer
+from onomast.steps.fbisg import score_fbisg
 from onomast.study.inputs import check_numbers
 from onomast.tables import Table
 
 DATASET = "records"
 # The SQL method that each Python method starts from.
-BASES = {"learned": "full"}
+BASES = {"learned": "full", "fbisg": "surname"}
 
 
 def refine(
@@ -38,6 +39,8 @@ def refine(
             f'--split parts race from ethnicity, and the pack "{manifest["name"]}" has one list '
             "of groups. Leave it out."
         )
+    if options.method == "fbisg" and options.explain:
+        raise OnomastError("fBISG has no steps to explain, as it scores all records at once.")
     model = load_model(options.model, manifest) if options.model else None
     totals = None if options.rake_to is None else read_totals(options.rake_to, manifest)
     cells = {"weight": "1::double"}
@@ -51,16 +54,23 @@ def refine(
 
     method, has_steps = str(options.method), options.explain or bool(model)
     rows = engine.scored(table, roles, BASES.get(method, method), has_steps, evidence=True)
+    if method == "fbisg":  # it starts from the surname alone, but does use the place
+        level = "coalesce(split_part(place_id, ':', 1), 'none')"
+        rows = f"select * replace ({level} as place_match) from ({rows})"
     columns = [*engine.added_columns(has_steps), *(f"{v} as {k}" for k, v in cells.items())]
     con.execute(
         f"create table scores as select '{DATASET}' as dataset, record_id, is_business, place_id, "
         f"race_label, is_hispanic, {', '.join(columns)} "
         f"from ({with_labels(engine, rows, table, roles, options.label_map)}) order by record_id"
     )
+    scores, places = con.sql("from scores"), con.sql("from ref_places")
     if model:
         _predict(engine, model)
-    counts, places = con.sql("from ref_hispanic_races"), con.sql("from ref_places")
-    completer = Completer(con.sql("from scores"), counts, places, manifest)
+    elif method == "fbisg":
+        _update(
+            engine, score_fbisg(scores, places, con.sql("from ref_place_priors"), manifest, "p_")
+        )
+    completer = Completer(scores, con.sql("from ref_hispanic_races"), places, manifest)
     forms = completer.learn([DATASET])
     _update(engine, completer.complete(forms, options.split_rule))
     if totals:

@@ -71,6 +71,12 @@ def test_raking_keeps_labels_and_the_races_follow(people):
     np.testing.assert_allclose(done[P_RACE].iloc[3], done[[f"p_{r}" for r in RACES]].iloc[3])
 
 
+def test_fbisg_is_bisg_where_the_census_counts_are_large(people):
+    fbisg, bisg = onomast.impute(people, "fbisg"), onomast.impute(people, "bisg")
+    np.testing.assert_allclose(fbisg[P], bisg[P], atol=0.005)
+    pd.testing.assert_frame_equal(fbisg.drop(columns=P), bisg.drop(columns=P))
+
+
 def test_no_records_give_no_rows(people):
     assert onomast.impute(people[:0], race="race", split=True)[P + P_RACE].shape == (0, 11)
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from onomast.checks.thresholds import add_threshold_arguments
 from onomast.cli.options import add_input_arguments, input_options
-from onomast.study.options import LABELS, SPLIT_RULES, StudyOptions
+from onomast.study.options import LABELS, SPLIT_RULES
 from onomast.study.running import run_study
+from onomast.warehouse.options import add_warehouse_arguments
 
 # Flag -> keyword, what it takes, help.
 REPEATED = {
@@ -45,10 +46,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--note", metavar="TEXT", help="a line to show at the top of the report")
     add_input_arguments(parser)
     add_threshold_arguments(parser)
+    add_warehouse_arguments(parser, building=True)
 
 
 def main(args: argparse.Namespace) -> int:
     keywords = {k: v for k, v in vars(args).items() if k not in ("inputs", "out", "label")}
-    study = run_study(args.inputs, args.out, StudyOptions.of(keywords | input_options(args)), print)
+    study = run_study(args.inputs, args.out, keywords | input_options(args), print)
+    verdicts = study.table("verdicts")
+    for dataset, method in study.table("study_methods")[["dataset", "method"]].to_numpy():
+        groups = verdicts[verdicts["dataset"] == dataset].groupby("verdict")["group_name"]
+        found = "; ".join(f"{verdict} {', '.join(names)}" for verdict, names in groups)
+        print(f"{dataset}: method {method}. Verdicts: {found}.")
+    for fit in study.table("disparity_estimators").query("not is_converged").itertuples():
+        print(f'{fit.dataset}: {fit.title} did not converge for "{fit.outcome}".')
     print(f"Wrote {study.report}")
     return 0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from onomast.stats import Floats, Ints
 # Scores that are equal but for rounding error must tie, on every engine.
 DIGITS = 12
 # The AUC uses every record. Its variance needs only this many from each group.
-VARIANCE_SAMPLE = 5000
+VARIANCE_SAMPLE = 2000
 Z = 1.959963984540054
 
 
@@ -26,25 +27,25 @@ class Area:
 class _Scores:
     """One column of scores among the members of one group, in ascending order."""
 
-    def __init__(self, scores: Floats, weights: Floats) -> None:
-        if np.ptp(weights) == 0:  # several times faster than sorting by index
+    def __init__(self, scores: Floats, weights: Floats | None) -> None:
+        # Both are None where all weigh 1, which is several times faster.
+        self.weights, self._running = None, None
+        if weights is None:
             self.values = np.sort(scores)
         else:
             order = np.argsort(scores)
-            self.values, weights = scores[order], weights[order]
-        self.weights = weights
-        self.running = np.concatenate([[0.0], np.cumsum(weights)])
+            self.values, self.weights = scores[order], weights[order]
+            self._running = np.concatenate([[0.0], np.cumsum(self.weights)])
+        self.total = len(scores) if self._running is None else self._running[-1]
+
+    def weight_below(self, scores: Floats, side: Literal["left", "right"] = "left") -> Floats:
+        """The weight of members below each score; on the right side, at or below it."""
+        counts = np.searchsorted(self.values, scores, side)
+        return counts.astype(np.float64) if self._running is None else self._running[counts]
 
     def share_below(self, scores: Floats) -> Floats:
         """The share of members below each score, with ties counting half."""
-        left = self.running[np.searchsorted(self.values, scores, "left")]
-        right = self.running[np.searchsorted(self.values, scores, "right")]
-        shares: Floats = (left + right) / (2 * self.running[-1])
-        return shares
-
-    def weight_from(self, thresholds: Floats) -> Floats:
-        weights: Floats = self.running[-1] - self.running[np.searchsorted(self.values, thresholds)]
-        return weights
+        return (self.weight_below(scores) + self.weight_below(scores, "right")) / (2 * self.total)
 
     def outranks(self, other: "_Scores") -> float:
         """The chance that one of these scores exceeds one of the other's."""
@@ -65,15 +66,17 @@ class Ranking:
         self.counts = {g: len(rows) for g, rows in members.items() if len(rows)}
         self._scores: dict[tuple[int, int], _Scores] = {}  # by column, then true group
         self._samples: dict[int, tuple[Floats, Floats]] = {}
+        self._sizes: dict[int, float] = {}
+        is_weighted = (weights != 1).any()
         for g, n in self.counts.items():
-            scores, w = p[members[g]].round(DIGITS), weights[members[g]]
+            scores, w = p.T.take(members[g], axis=1).round(DIGITS), weights[members[g]]
             for column in self.counts:
-                self._scores[column, g] = _Scores(scores[:, column], w)
+                self._scores[column, g] = _Scores(scores[column], w if is_weighted else None)
             # Evenly spaced ranks, so that the order of the records does not matter.
             size = min(n, VARIANCE_SAMPLE)
-            picked = np.argsort(scores[:, g])[(2 * np.arange(size) + 1) * n // (2 * size)]
-            self._samples[g] = scores[picked], w[picked]
-        self._sizes = {g: _effective_size(self._scores[g, g].weights) for g in self.counts}
+            picked = np.argsort(scores[g])[(2 * np.arange(size) + 1) * n // (2 * size)]
+            self._samples[g] = scores[:, picked], w[picked]
+            self._sizes[g] = w.sum() ** 2 / np.square(w).sum()
         self.pairs = list(combinations(self.counts, 2))
         ordered = [*self.pairs, *((b, a) for a, b in self.pairs)]
         self._auc = {(a, b): self._scores[a, a].outranks(self._scores[a, b]) for a, b in ordered}
@@ -82,8 +85,8 @@ class Ranking:
     def _place(self, a: int, b: int) -> Floats:
         """For sampled members of a, the share of b that they are ranked rightly against."""
         scores, _ = self._samples[a]
-        own = self._scores[a, b].share_below(scores[:, a])
-        return (own + 1 - self._scores[b, b].share_below(scores[:, b])) / 2
+        own = self._scores[a, b].share_below(scores[a])
+        return (own + 1 - self._scores[b, b].share_below(scores[b])) / 2
 
     def area(self, pairs: list[tuple[int, int]]) -> Area:
         """The mean of A(a|b) and A(b|a) over the pairs; over `self.pairs`, Hand and Till's AUC."""
@@ -104,20 +107,16 @@ class Ranking:
     def one_against_rest(self, group: int) -> float:
         """The area under the group's ROC curve."""
         rest = [g for g in self.counts if g != group]
-        totals = [self._scores[g, g].running[-1] for g in rest]
+        totals = [self._scores[g, g].total for g in rest]
         return float(np.average([self._auc[group, g] for g in rest], weights=totals))
 
     def rates(self, group: int, thresholds: Floats) -> tuple[Floats, Floats]:
         """True and false positive rates of calling `group` wherever p is at least a threshold."""
         own = self._scores[group, group]
         rest = [self._scores[group, g] for g in self.counts if g != group]
-        false = np.sum([scores.weight_from(thresholds) for scores in rest], axis=0)
-        rest_total = np.sum([scores.running[-1] for scores in rest])
-        return own.weight_from(thresholds) / own.running[-1], false / rest_total
-
-
-def _effective_size(weights: Floats) -> float:
-    return float(weights.sum() ** 2 / np.square(weights).sum())
+        rejected = np.sum([scores.weight_below(thresholds) for scores in rest], axis=0)
+        others = np.sum([scores.total for scores in rest])
+        return 1 - own.weight_below(thresholds) / own.total, np.maximum(1 - rejected / others, 0)
 
 
 def _interval(auc: float, variance: float) -> tuple[float, float]:

@@ -45,6 +45,8 @@ class HispanicRaces:
 
     def of(self, place_ids: Any) -> Floats:
         """One row of shares for each of an Arrow array of places."""
+        if not self.is_local:
+            return np.tile(self._shares(NATION), (len(place_ids), 1))
         places = pc.fill_null(place_ids, NATION)
         distinct = pc.unique(places)
         shares = np.array([self._shares(place) for place in distinct.to_pylist()])

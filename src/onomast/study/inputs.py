@@ -43,9 +43,9 @@ class Dataset:
 def name_datasets(sources: Any) -> dict[str, Any]:
     """Name -> path or frame. A file gives its name, with its folder's if another has the same."""
     if not isinstance(sources, Mapping | list | tuple):
-        sources = [sources]
+        sources = [] if sources is None else [sources]
     if not 0 < len(sources) <= MAX_DATASETS:
-        raise OnomastError(f"A study takes 1 to {MAX_DATASETS} inputs. Join some into one file.")
+        raise OnomastError(f"Give 1 to {MAX_DATASETS} inputs, or a --profile and a --relation.")
     if isinstance(sources, Mapping):
         return {str(name): source for name, source in sources.items()}
     stems = [

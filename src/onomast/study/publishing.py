@@ -13,7 +13,7 @@ PRIVATE = re.compile("(onomast|stg|int|ref(?!_groups$))_")
 VIEWS = ("audit_probabilities",)
 
 
-def copy_results(built: Path, staged: Path) -> Path:
+def copy_results(built: Path, staged: Path) -> None:
     """Copy the results to a new file: a dropped table would leave its names in the old one."""
     database = staged / DATABASE
     with workspace() as (con, _):
@@ -35,4 +35,3 @@ def copy_results(built: Path, staged: Path) -> Path:
         for (sql,) in con.execute(views, [list(VIEWS)]).fetchall():
             con.execute(f"use study; {sql}; use memory")
         con.execute("detach study")
-    return database

@@ -24,45 +24,61 @@ from onomast.study.inputs import Dataset, name_datasets, stage_inputs
 from onomast.study.options import StudyOptions
 from onomast.study.publishing import copy_results
 from onomast.study.results import Study
+from onomast.warehouse.options import Warehouse
+
+Say = Callable[[str], None]
 
 # The checks and the report need these, which load while dbt works in its own process.
 SLOW_IMPORTS = ("onomast.checks.expectations",)
 
 
-def run(sources: Any, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
+def run(sources: Any = None, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
     """Run a study, and write it in the folder `out`.
 
     `sources` is a path or a frame, a list of them, or a mapping from dataset names to them.
     Keywords are roles, such as `race="race"`, the fields of `StudyOptions`, such as
-    `outcomes=["evicted"]`, and the thresholds of the checks.
+    `outcomes=["evicted"]`, the thresholds of the checks, and the fields of `Warehouse`.
     """
-    return run_study(sources, out, StudyOptions.of(keywords), lambda line: None)
+    return run_study(sources, out, keywords, lambda line: None)
 
 
-def run_study(
-    sources: Any, out: str | PathLike[str], options: StudyOptions, say: Callable[[str], None]
-) -> Study:
+def run_study(sources: Any, out: str | PathLike[str], keywords: dict[str, Any], say: Say) -> Study:
     """`run`, which can `say` what it used and found."""
-    named, folder = name_datasets(sources), StudyFolder(out)
+    warehouse, options = Warehouse.pop(keywords), StudyOptions.of(keywords)
+    folder = StudyFolder(out)
     with folder.replacing() as (scratch, staged):
         folder.refuse_to_overwrite([DATABASE])
         settings = options.settings(scratch)
-        built = Path(shutil.copyfile(reference_database(options.pack), scratch / DATABASE))
-        with open_engine(options.pack) as engine, progress(engine.con, "Reading"):
-            datasets, pointers = stage_inputs(engine, named, options, settings, built, say)
-            facts = {d.name: _dataset_facts(engine, d, named[d.name]) for d in datasets}
-        # Each dataset lists the user's headers, so the study need not list our names for them.
-        facts[""] = dict.fromkeys(ROLES) | study_facts(settings)
-        with duckdb.connect() as idle, progress(idle, "Building"), ThreadPoolExecutor(1) as pool:
-            pool.map(import_module, SLOW_IMPORTS)
-            arguments = ["run", "--exclude", "path:models/reference"]
-            run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
-            database = copy_results(built, staged)
-        _check_and_report(database, staged, say)
+        if warehouse:
+            from onomast.warehouse.study import build_study
+
+            facts = _study_facts(settings)
+            build_study(warehouse, sources, options, settings, facts, scratch, staged, say)
+        else:
+            copy_results(_build(sources, options, settings, scratch, say), staged)
+        _check_and_report(staged / DATABASE, staged, say)
     return Study(folder.path)
 
 
-def _check_and_report(database: Path, staged: Path, say: Callable[[str], None]) -> None:
+def _build(
+    sources: Any, options: StudyOptions, settings: dict[str, Any], scratch: Path, say: Say
+) -> Path:
+    """Build every model in a copy of the reference database."""
+    named = name_datasets(sources)
+    built = Path(shutil.copyfile(reference_database(options.pack), scratch / DATABASE))
+    with open_engine(options.pack) as engine, progress(engine.con, "Reading"):
+        datasets, pointers = stage_inputs(engine, named, options, settings, built, say)
+        facts = {d.name: _dataset_facts(engine, d, named[d.name]) for d in datasets}
+    # Each dataset lists the user's headers, so the study need not list our names for them.
+    facts[""] = dict.fromkeys(ROLES) | _study_facts(settings)
+    with duckdb.connect() as idle, progress(idle, "Building"), ThreadPoolExecutor(1) as pool:
+        pool.map(import_module, SLOW_IMPORTS)
+        arguments = ["run", "--exclude", "path:models/reference"]
+        run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
+    return built
+
+
+def _check_and_report(database: Path, staged: Path, say: Say) -> None:
     checks = check_study(database, staged)
     if checks.broken:
         raise OnomastError(
@@ -72,7 +88,7 @@ def _check_and_report(database: Path, staged: Path, say: Callable[[str], None]) 
     say(checks.summary())
 
 
-def study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
+def _study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
     """What dbt cannot know of a study's provenance."""
     facts = {"format": FORMAT, "onomast_version": __version__, "duckdb_version": duckdb.__version__}
     for name in "model", "rake_to":
