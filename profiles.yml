@@ -10,3 +10,6 @@ onomast:
       settings:
         # Our joins have the small table on the right. Estimates for them are too rough to help.
         disabled_optimizers: join_order,build_side_probe_side
+        # They take a third of the time of a large table, and save a fifth of its space.
+        disabled_compression_methods: alp,alprd
+        memory_limit: "{{ env_var('ONOMAST_MEMORY', '1400MB') }}"
