@@ -21,9 +21,11 @@ _GIVEN_NAME_EFFECT = 0.4
 # and of the bias that remains when names show no effect at all.
 _RESIDUAL_BIAS = 0.15
 # Names have small effects of their own, which more records do not average away. They blur the
-# regression as sampling would with this many records of an evenly split outcome, so a group that
-# names barely mark is shrunk.
+# regression as sampling would with this many records of an evenly split outcome.
 _SHARPEST = 5_000
+# Below this share of a group's membership explained by the evidence, what seems to be the group's
+# effect is mostly that of rare names, and is scaled down in proportion.
+_WELL_MARKED = 0.1
 # Records in a place at which half of the place's mean is taken out.
 _PLACE_POOLING = 10
 
@@ -69,7 +71,9 @@ def instrument_tilt(
     # Weighting misses the covariance of group and feature among records with equal evidence.
     doubt = np.diag(weights @ p) - (p.T * weights) @ p
     totals = (features.T * weights) @ p
-    totals[1:] += trust * differences @ doubt
+    shares = totals[0] / n
+    marked = np.clip((1 - np.diag(doubt) / (n * shares * (1 - shares))) / _WELL_MARKED, 0, 1)
+    totals[1:] += trust * marked * (differences - differences @ shares[:, None]) @ doubt
     # A slight penalty keeps the tilt finite where a total is out of reach, such as a rate below 0.
     penalty = 0.02 * np.outer(weights @ np.square(features) / n, np.diag(doubt)) + 1e-3
     fit = fit_totals(p, totals, features, weights, penalty)
