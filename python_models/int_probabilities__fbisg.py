@@ -5,5 +5,5 @@ def model(dbt, session):
 
     settings = read_settings(dbt.ref("onomast", "study_settings"))
     records = dbt.ref("onomast", "int_records__scored")
-    places, priors = dbt.ref("onomast", "ref_places"), dbt.ref("onomast", "ref_place_priors")
-    return score_fbisg(records, places, priors, settings["manifest"])
+    places, nation = dbt.ref("onomast", "ref_places"), dbt.ref("onomast", "ref_nation")
+    return score_fbisg(records, places, nation, settings["manifest"])

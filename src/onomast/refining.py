@@ -67,9 +67,7 @@ def refine(
     if model:
         _predict(engine, model)
     elif method == "fbisg":
-        _update(
-            engine, score_fbisg(scores, places, con.sql("from ref_place_priors"), manifest, "p_")
-        )
+        _update(engine, score_fbisg(scores, places, con.sql("from ref_nation"), manifest, "p_"))
     completer = Completer(scores, con.sql("from ref_hispanic_races"), places, manifest)
     forms = completer.learn([DATASET])
     _update(engine, completer.complete(forms, options.split_rule))

@@ -7,7 +7,7 @@ from onomast.stats.sampling import blocks
 from onomast.stats.tilt import normalise
 
 _TOLERANCE = 1e-8
-_MAX_STEPS = 2_000
+_MAX_STEPS = 20_000
 
 
 def fbisg(likelihood: Floats, places: Ints, counts: Floats) -> tuple[Floats, bool]:

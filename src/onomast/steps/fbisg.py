@@ -19,28 +19,27 @@ _COUNTRY = 1e15
 def score_fbisg(
     records: DuckDBPyRelation,
     places: DuckDBPyRelation,
-    priors: DuckDBPyRelation,
+    nation: DuckDBPyRelation,
     manifest: Manifest,
     prefix: str = "p_surname_",
 ) -> Any:
     """Probability rows for `records`, which have dataset, record_id, place_id and the method
-    `surname` under `prefix`. `places` and `priors` are ref_places and ref_place_priors."""
+    `surname` under `prefix`. `places` and `nation` are ref_places and ref_nation."""
     groups = output_groups(manifest)
-    country = priors.filter("place_id is null").df().iloc[0]
+    country = nation.df().iloc[0]
     parts = {group["slug"]: group["parts"] for group in manifest.get("merge", [])}
-
-    def shares(kind: str) -> Floats:
-        logs = [[country[f"log_{kind}_{part}"] for part in parts.get(g, [g])] for g in groups]
-        return np.array([np.exp(group).sum() for group in logs])
+    members = [parts.get(g, [g]) for g in groups]
+    residents = np.array([sum(country[f"share_{m}"] for m in ms) for ms in members])
+    named = np.array([sum(np.exp(country[f"log_surname_prior_{m}"]) for m in ms) for ms in members])
 
     def scores() -> Iterator[tuple[Records, str, Floats]]:
         census = places.select("place_id", *(f"n_{g}" for g in groups)).df().set_index("place_id")
         for dataset in datasets(records):
             here = Records(records, dataset)
             likelihood = here.numbers([prefix + g for g in groups])
-            likelihood /= np.maximum(shares("surname_prior"), 1e-12)
+            likelihood /= np.maximum(named, 1e-12)
             codes, ids = here.codes("place_id")
-            counts = np.vstack([shares("textbook") * _COUNTRY, census.loc[ids].to_numpy(float)])
+            counts = np.vstack([residents * _COUNTRY, census.loc[ids].to_numpy(float)])
             q, is_converged = fbisg(likelihood, codes + 1, counts)
             if not is_converged:
                 raise OnomastError(
