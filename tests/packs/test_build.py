@@ -158,11 +158,17 @@ def test_a_table_with_a_row_for_the_rest_gets_a_spelling_model():
     assert weights.loc["SKI$", "a"] > 0 > weights.loc["ANGA", "a"]
 
 
-def test_out_never_replaces_an_input_or_other_files(command, write, tmp_path):
+def test_out_never_replaces_an_input_or_other_tables(command, write, tmp_path):
     source, out = write(SURNAMES), tmp_path / "pack"
     assert command("build", "--last-names", source, "--out", out)[0] == 0
     for given, target in (source, tmp_path), (out / "last_names.csv", out):
         before = given.read_bytes()
         assert command("build", "--last-names", given, "--out", target)[0] == 1
         assert given.read_bytes() == before
-    assert table_groups(read_manifest(out)) == SLUGS
+    places = "--places", write(PLACES, "places.csv"), "--out", out
+    assert "Keep them with --pack" in command("build", *places)[1]
+    assert command("build", *places, "--pack", out)[0] == 0
+    assert [source["table"] for source in read_manifest(out)["sources"]][:2] == [
+        "last_names",
+        "places",
+    ]

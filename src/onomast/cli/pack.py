@@ -154,6 +154,7 @@ def main(args: argparse.Namespace) -> int:
         pack = _make(args)
         if args.title:
             pack.manifest["title"] = args.title
+        _check_nothing_lost(pack, args.out)
         save_pack(pack, args.out)
         print(f"{describe_pack(pack)}\n\nWrote {args.out}. Use it with --pack {args.out}.")
     return 0
@@ -178,6 +179,16 @@ def _check_out(args: argparse.Namespace) -> None:
         )
     if str(args.out) in ("us", "us4", "nz"):
         raise OnomastError(f"--pack {args.out} would mean the built-in pack. Choose another --out.")
+
+
+def _check_nothing_lost(pack: "Pack", out: Path) -> None:
+    """A pack may be made again in its folder, but not give way to one with other tables."""
+    tables = {path.stem for path in out.glob("*.csv")} if (out / "pack.json").exists() else set()
+    if lost := sorted(tables - {*pack.tables, "spelling", "place_aliases"}):
+        raise OnomastError(
+            f"{out} is a pack with {' and '.join(lost)}, which the new one lacks. Keep them with "
+            f"--pack {out}, or choose another --out."
+        )
 
 
 def _make(args: argparse.Namespace) -> "Pack":

@@ -12,13 +12,6 @@ def describe_pack(pack: Pack) -> str:
     manifest = pack.manifest
     sections = [f"{manifest['title']} ({manifest['name']}, format {manifest['format']})"]
     sections.append(_groups(pack))
-    merges = [
-        f"{g['slug']} = {' + '.join(g['parts'])}"
-        for g in manifest.get("merge", [])
-        if len(g["parts"]) > 1
-    ]
-    if merges:
-        sections.append(f"Merged in results: {'; '.join(merges)}")
     sections.append("\n".join([*_names(pack), *_places(pack)]))
     if credits := [
         f"  {s['table']}: {s['title']} ({s['publisher']}; {s['licence']})"
@@ -33,7 +26,8 @@ def _groups(pack: Pack) -> str:
     tables = {f"{kind} names": pack.tables.get(f"{kind}_names") for kind in NAME_KINDS}
     if "places" in pack.tables:
         tables["places"] = pack.tables["places"].query("parent_level == ''")
-    table = pd.DataFrame({"column": [f"p_{slug}" for slug in slugs]})
+    merged = {part: g["slug"] for g in pack.manifest.get("merge", []) for part in g["parts"]}
+    table = pd.DataFrame({"column": [f"p_{merged.get(slug, slug)}" for slug in slugs]})
     for title, rows in tables.items():
         if rows is not None:
             people = rows[slugs].sum().to_numpy()

@@ -2,12 +2,14 @@
 
 import hashlib
 import tempfile
-import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pandas as pd
+from python_calamine import CalamineError
 
 from onomast.errors import OnomastError
 from onomast.packs import census, name_lists, stats_nz
@@ -16,6 +18,7 @@ from onomast.packs.editing import Credit, open_pack, replace_tables, update_plac
 from onomast.packs.manifest import PackName, read_manifest, table_groups
 from onomast.packs.store import Pack
 
+UNREADABLE = (EOFError, ValueError, TypeError, LookupError, BadZipFile, zlib.error, CalamineError)
 CENSUS = {"publisher": "US Census Bureau", "licence": "public domain"}
 B03002 = CENSUS | {"title": "American Community Survey, 5-year table B03002"}
 
@@ -170,13 +173,13 @@ def _addresses(
 
 def _load(spec: Source, pack: Pack, path: Path, credit: Credit) -> Pack:
     label = credit.get("file") or credit["url"]
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
     try:
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
         return spec.load(pack, path, credit | {"sha256": digest})
     except OnomastError:
         raise
-    except (OSError, EOFError, ValueError, TypeError, LookupError, zipfile.BadZipFile) as error:
+    except UNREADABLE as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise OnomastError(
             f'{label} cannot be read as "{credit["title"]}": {cause}. '

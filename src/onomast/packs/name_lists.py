@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 from onomast.packs.census import FILES
 from onomast.packs.download import Address
@@ -43,11 +44,13 @@ def census_name_counts(table: pd.DataFrame) -> pd.DataFrame:
 
 def read_surnames_2010(path: Path) -> pd.DataFrame:
     """The Bureau's names.zip, or the CSV file or workbook from inside it."""
-    if path.suffix.lower() != ".zip":
-        table = _whole_list(read_frame(path), ["name", "count", *PERCENTS])
-        return census_name_counts(table).round(4).reset_index()
-    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
-        return read_surnames_2010(Path(archive.extract("Names_2010Census.csv", scratch)))
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+            return read_surnames_2010(Path(archive.extract("Names_2010Census.csv", scratch)))
+    sheet = CalamineWorkbook.from_path(path).sheet_names[0] if suffix == ".xlsx" else None
+    table = _whole_list(read_frame(path, sheet=sheet), ["name", "count", *PERCENTS])
+    return census_name_counts(table).round(4).reset_index()
 
 
 def read_middle_names(pack: Pack, path: Path) -> pd.DataFrame:
