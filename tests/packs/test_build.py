@@ -17,7 +17,7 @@ NULL,.5,.25,.25,40
 """
 PLACES = """SA2,SA2 name,Region,European,Maori,asian_south_asian,population
 100,Te Awa,North,90,20,15,100
-200,Hill's End,North,10,60,30,100
+200,Hill's End,NORTH,10,60,30,100
 300,Bay,South,50,,0,50
 Total,,,150,80,45,250
 """
@@ -115,9 +115,11 @@ def test_every_level_holds_everyone_once(seed):
             "do not add up to 1",
         ),
         ("last_names", "name,a,b,n\nZEBEDEE,.5,.3,900\n", "missing group"),
-        ("last_names", "name,a,b,n\nZEBEDEE,.5,.5,\n", "total is missing"),
+        ("last_names", "name,a,b,n\nLI,.5,.5,9\nZEBEDEE,.5,.5,\n", "total is missing"),
         ("last_names", "name,a,b,n,total\nZEBEDEE,.5,.5,3,3\n", "both totals"),
         ("last_names", "name,Māori,Maori\nZEBEDEE,5,9\n", "differ only in"),
+        ("places", "area,a,b\nx,1.200,9\ny,4,3\n", "decimal mark or part thousands"),
+        ("places", "a,b,town,area\n5,9,T,1\n4,3,T,2\n", "with --level"),
         ("places", "area,town,a,b\nx,T,5,9\nx,U,4,3\ny,U,1,1\n", "repeats a place"),
         ("places", "area,town,land,a,b\nw,T,N,5,9\nx,T,S,4,3\ny,U,S,1,1\nz,V,S,1,1\n", "must nest"),
     ],
@@ -134,7 +136,7 @@ def test_columns_are_matched_to_a_definition_by_name_label_or_map():
     table = table.rename(columns={"european": "Pākehā", "korean": "443"}).assign(Thai=5)
     with pytest.raises(OnomastError, match='"Thai" is none of the groups'):
         build_pack("nz", last_names=table)
-    with pytest.raises(OnomastError, match="no column is for maori"):
+    with pytest.raises(OnomastError, match="no column has counts for maori"):
         build_pack("nz", last_names=table.drop(columns="maori"), ignore=["Thai"])
     pack = build_pack("nz", last_names=table, label_map={"Thai": "Asian nfd"})
     assert pack.tables["last_names"].loc[0, slugs].tolist() == [2] * 5 + [7] + [2] * 6

@@ -46,7 +46,10 @@ def census(tmp_path_factory):
     table = pd.DataFrame(MIXES, columns=GROUPS).assign(total=1000)
     table.insert(0, "area", table.index + 100)
     table["region"] = np.where(table.index < 10, "Tāmaki", "Elsewhere")
-    save_pack(build_pack(places=table), folder := tmp_path_factory.mktemp("census"))
+    save_pack(
+        build_pack(places=table, levels=["area", "region"]),
+        folder := tmp_path_factory.mktemp("census"),
+    )
     return folder
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from onomast.cli.options import (
-    _pair,
     add_input_arguments,
+    add_reading_arguments,
     input_options,
     named_roles,
 )
@@ -66,17 +66,7 @@ def _build_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pack", help=f"take the groups, and any table not given, from {ANY_PACK}")
     add("--publisher", help="of the tables, for the pack's sources")
     add("--licence", help="of the tables, for the pack's sources")
-    add("--ignore", action="append", default=[], metavar="COL", help="leave a column out")
-    add(
-        "--label",
-        action="append",
-        default=[],
-        type=_pair,
-        metavar="TEXT=GROUP",
-        help="another spelling of a group",
-    )
-    add("--encoding", help="of text files that are not UTF-8, such as cp1252")
-    add("--sheet", help="the sheet of a workbook that has several")
+    add_reading_arguments(parser)
 
 
 def _fetch_arguments(parser: argparse.ArgumentParser) -> None:

@@ -54,13 +54,12 @@ def build_pack(
     result.manifest = with_spellings(result.manifest, label_map or {})
     for kind, table in tables.items():
         counts = table.counts(keys[kind], result.manifest, may_overlap=kind == "places")
-        cells = _keys_of(table, keys[kind], counts)
-        counts = counts.loc[cells.index]
+        cells = _keys_of(table, keys[kind])
         source = own_credit(table.label) | (credit or {})
         if kind == "places":
             result = replace_places(result, counts, *_geography(table, cells), source)
         else:
-            names = counts.groupby(cells.iloc[:, 0].rename("name"), sort=False).sum().reset_index()
+            names = counts.set_axis(cells.iloc[:, 0].rename("name")).reset_index()
             spelling = _spelling(names, kind, table_groups(result.manifest))
             result = replace_names(result, kind, names, spelling, source)
     check_pack(result)
@@ -75,14 +74,18 @@ def _key_columns(table: CountTable, kind: str, levels: Sequence[str]) -> list[st
     found = {level: find_column(list(table.cells), level) for level in levels}
     if missing := [level for level, column in found.items() if column is None]:
         raise table.error(f'no column is headed "{missing[0]}"', "Check --level.")
-    return list(dict.fromkeys([*map(str, found.values()), *table.text_columns()[bool(levels) :]]))
+    texts = table.text_columns()
+    if not levels and texts != list(table.cells)[: len(texts)]:
+        raise table.error(
+            f'column "{texts[-1]}" holds text, but comes after the counts',
+            "Name each column of places with --level, and leave others out with --ignore.",
+        )
+    return list(dict.fromkeys([*map(str, found.values()), *texts[bool(levels) :]]))
 
 
-def _keys_of(table: CountTable, keys: list[str], counts: pd.DataFrame) -> pd.DataFrame:
-    """The names or places, without a row that only adds up the others."""
-    cells, people = table.cells[keys], counts.sum(axis=1)
-    is_named_total = cells.apply(lambda c: c.str.match(r"(?i)(grand )?total\b")).any(axis=1)
-    cells = cells[~(is_named_total & (people > 0.45 * people.sum()))]
+def _keys_of(table: CountTable, keys: list[str]) -> pd.DataFrame:
+    """The columns of names or places, with no gap and no row twice."""
+    cells = table.cells[keys]
     for key in keys:
         if (blank := cells[key] == "").any():
             raise table.error(f'column "{key}" is empty', "Fill it in, or remove the row.", blank)
@@ -95,6 +98,8 @@ def _keys_of(table: CountTable, keys: list[str], counts: pd.DataFrame) -> pd.Dat
 
 def _geography(table: CountTable, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     """The levels, finest first, and other names for the finest places."""
+    # NORTH and North are one place, as they are when records are matched.
+    cells = cells.apply(lambda typed: typed.groupby(typed.map(spelling_key)).transform("first"))
     finest, *others = cells.nunique().sort_values(ascending=False, kind="stable").index
     if (twice := cells[finest].duplicated()).any():
         raise table.error(f'column "{finest}" repeats a place', "Give each its own code.", twice)

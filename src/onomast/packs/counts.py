@@ -19,7 +19,7 @@ from onomast.tables.reading import read_frame
 TOTALS = ("total", "count", "n", "people", "population", "frequency", "totalstated")
 # What a header may add to a group's name: p_maori, pctwhite, "Māori (%)".
 AFFIXES = re.compile(r"(?i)^(?:[pn]_|pct_?|share[_ ]|%\s*)|\s*\(?%\)?$")
-NUMBER = r"[-+]?\s*[\d.,\s']*\d[.,]?(?:[eE][-+]?\d+)?\s*%?"
+TOTAL_ROW = r"(?i)(?:grand |sub)?totals?\b"
 GROUPED = r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?"
 ROUNDING = 0.03
 # People who name several groups take a place's responses above its population, but not this far.
@@ -42,21 +42,20 @@ class CountTable:
         encoding: str | None,
         sheet: str | None,
     ) -> "CountTable":
-        """Read a path or frame, without the columns in `ignore`, ranks or empty unnamed ones."""
+        """Read a path or frame, without rows of totals, empty columns, ranks or `ignore`."""
         label = Path(source).name if isinstance(source, str | PathLike) else f"the {role} frame"
         cells = read_frame(source, encoding, sheet).astype("string").fillna("")
         cells = cells.apply(lambda column: column.str.strip())
         skipped = {"rank", *map(squash, ignore)}
-        is_padding = [
-            bool(re.fullmatch(r"column_\d+", c)) and (cells[c] == "").all() for c in cells
-        ]
-        cells = cells.loc[:, ~(cells.columns.map(squash).isin(skipped) | is_padding)]
+        cells = cells.loc[:, ~cells.columns.map(squash).isin(skipped) & (cells != "").any()]
+        is_total = cells.apply(lambda column: column.str.match(TOTAL_ROW))
+        cells = cells[~(is_total & ~is_total.all()).any(axis=1)]
         if cells.empty or cells.shape[1] < 3:
             raise OnomastError(
                 f"{label} needs a header and rows, with a column of names or places, and then a "
                 "column for each of two or more groups."
             )
-        if cells.columns[1:].str.fullmatch(NUMBER).all() and not usual_role(cells.columns[0]):
+        if cells.columns[1:].str.fullmatch(r"[\d.,%]+").all() and not usual_role(cells.columns[0]):
             raise OnomastError(
                 f"{label} begins with numbers. Add a header row that names the groups."
             )
@@ -65,7 +64,7 @@ class CountTable:
     def text_columns(self) -> list[str]:
         """The first column, and any other that is mostly not numbers."""
         first, *rest = self.cells
-        numbers = {c: self.cells[c].str.fullmatch(NUMBER).sum() for c in rest}
+        numbers = {c: self.cells[c].str.match(r"\W*\d").sum() for c in rest}
         return [first, *(c for c in rest if (self.cells[c] != "").sum() > 2 * numbers[c])]
 
     def group_headers(self, keys: Collection[str]) -> dict[str, str]:
@@ -117,15 +116,23 @@ class CountTable:
                 "If it holds places, list it with --level.",
             )
         if missing := [slug for slug in groups if slug not in found.values()]:
-            raise self.error(f"no column is for {', '.join(missing)}", "Add one for each group.")
+            raise self.error(
+                f"no column has counts for {', '.join(missing)}", "Add one for each group."
+            )
         return {column: str(slug) for column, slug in found.items()}
 
     def _numbers(self, columns: list[str]) -> pd.DataFrame:
         text = self.cells[columns].replace(r"[\s'%\u00a0\u202f\u2019]", "", regex=True)
         # Commas are decimal marks if any of them could not part thousands. Points then do that.
-        is_comma = text.stack().str.contains(r"^0?,|,(?:\d{1,2}|\d{4,})$|\..*,").any()
+        every = text.stack()
+        is_comma = every.str.contains(r"^0?,|,(?:\d{1,2}|\d{4,})$|\..*,").any()
         if is_comma:
             text = text.apply(lambda cells: cells.str.translate(str.maketrans(",.", ".,")))
+        elif _may_part_thousands(every):
+            raise self.error(
+                "a point may be a decimal mark or part thousands, as in 1.200",
+                "Save the numbers without separators.",
+            )
         is_grouped = text.apply(lambda cells: cells.str.fullmatch(GROUPED))
         plain = text.mask(is_grouped, text.replace(",", "", regex=True))
         numbers = plain.apply(pd.to_numeric, errors="coerce").astype(float)
@@ -135,7 +142,7 @@ class CountTable:
                 raise self.error(
                     f'column "{column}" is negative or not a number',
                     "Write a number of zero or more, with one kind of decimal mark, "
-                    "or leave a withheld cell empty.",
+                    "or leave a withheld cell empty. Leave a column out with --ignore.",
                     bad,
                 )
         return numbers
@@ -159,3 +166,9 @@ class CountTable:
                 bad,
             )
         return values.mul(people / sums, axis=0).fillna(0).round(6)
+
+
+def _may_part_thousands(numbers: pd.Series) -> bool:
+    """Whether every point has three digits after it, and no larger number goes without one."""
+    is_odd = ~numbers.str.fullmatch(r"\d{0,3}|[1-9]\d{0,2}(?:\.\d{3})+")
+    return bool(numbers.str.contains(".", regex=False).any() and not is_odd.any())
