@@ -1,6 +1,6 @@
 """What labels add, on people who took no part in fitting, and what cross-fitting costs.
 
-python -m benchmarks.learning [labels] [crashes] [speed] [--draws 5] [--rows 1000000]
+python -m benchmarks.learning [labels] [crashes] [speed] [--draws 3] [--rows 1000000]
 """
 
 import argparse
@@ -111,7 +111,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (labels, crashes, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--rows", type=int, default=1_000_000)
     arguments = parser.parse_args()
     for name in arguments.parts or parts:

@@ -14,7 +14,7 @@ from onomast.stats.correction import fit_correction, softmax
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-BATCH = 20_000
+BATCH = 60_000
 PEOPLE_FOR_FULL_FREEDOM = 1000
 MIN_PEOPLE_FOR_TREES = 5000
 MIN_ROUNDS = 5
