@@ -197,6 +197,14 @@ def test_a_feature_reads_the_same_however_it_was_saved(fitted, given):
     assert len(set(feature.slots(feature.read(fitted)))) == len(fitted)
 
 
+def test_numbers_are_categories_if_the_user_or_their_zeros_say_so():
+    codes = ["1", "2", "30"] * 20
+    records = make(60).assign(is_hispanic=None, feature_1=codes, feature_2=codes)
+    records = prepare(records, GROUPS, ["age", "court:category"])
+    columns = [records.feature_1, records.feature_2, records.feature_1.str.zfill(2)]
+    assert [len(Feature.describe(column).levels) for column in columns] == [0, 3, 3]
+
+
 @pytest.mark.parametrize(
     ("feature", "kind"), [("RACE", "label"), ("won", "outcome"), ("lname", "name")]
 )

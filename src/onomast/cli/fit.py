@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COL",
-        help="a column of numbers or categories to learn from; may be repeated",
+        help="a column to learn from (COL:category if its numbers are codes); may be repeated",
     )
     add_input_arguments(parser)
 

@@ -52,7 +52,7 @@ class Feature:
     def describe(cls, column: pd.Series) -> "Feature":
         numbers, n_filled = _numbers(column)
         numbers = numbers[~np.isnan(numbers)]
-        if len(numbers) and len(numbers) >= NUMERIC_SHARE * n_filled:
+        if len(numbers) and len(numbers) >= NUMERIC_SHARE * n_filled and not _holds_codes(column):
             edges = np.quantile(numbers, np.linspace(0.01, 0.99, BINS + 1), method="nearest")
             if len(np.unique(edges)) > 2:
                 return cls(np.unique(edges).tolist(), [])
@@ -124,6 +124,13 @@ def _numbers(column: pd.Series) -> tuple[Floats, int]:
         numbers = pd.to_numeric(texts, errors="coerce").to_numpy(np.float64, na_value=np.nan)[codes]
         n_filled = (texts != "").to_numpy()[codes].sum()
     return np.where(np.isfinite(numbers), numbers, np.nan), int(n_filled)
+
+
+def _holds_codes(column: pd.Series) -> bool:
+    """Whether its numbers are only names: the user said so, or they have leading zeros."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    return bool(pd.Series(column.unique()).astype("str").str.match(r"0\d").any())
 
 
 def _digest(text: str) -> str:

@@ -22,6 +22,7 @@ from onomast.roles import LABEL_ROLES, find_roles, named_column
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
 from onomast.study.inputs import check_numbers
+from onomast.study.options import header_of
 from onomast.tables import Table
 from onomast.tables.writing import check_output
 
@@ -51,19 +52,20 @@ def fit(
     if out is not None:
         check_output(Path(out), [Path(records)] if isinstance(records, str | PathLike) else [])
     with open_engine(pack) as engine:
-        table = engine.open(records, "source", encoding, sheet, [*roles.values(), *features])
+        headers = [header_of(feature) for feature in features]
+        table = engine.open(records, "source", encoding, sheet, [*roles.values(), *headers])
         found = find_roles(table.headers, roles, ignore, engine.manifest)
         if not any(role in found for role in LABEL_ROLES):
             raise OnomastError(
                 "A model needs labels. Name their column with --race-ethnicity COL, or with "
                 "--race COL and --ethnicity COL."
             )
-        named = [named_column(table.headers, "--feature", feature) for feature in features]
-        features = list(dict.fromkeys(named))
-        refuse_leaks(features, found)
+        headers = [named_column(table.headers, "--feature", header) for header in headers]
+        given = dict(zip(headers, features, strict=True))
+        refuse_leaks(headers, found)
         say("Columns: " + ", ".join(f'{role} = "{header}"' for role, header in found.items()))
-        labelled = _labelled(engine, table, found, features, label_map or {})
-    model = _fit(labelled, engine.manifest["name"], output_groups(engine.manifest), features)
+        labelled = _labelled(engine, table, found, given, label_map or {})
+    model = _fit(labelled, engine.manifest["name"], output_groups(engine.manifest), [*given])
     if out is not None:
         model.save(out)
     return model
@@ -73,18 +75,17 @@ def _labelled(
     engine: Engine,
     table: Table,
     roles: Mapping[str, str],
-    features: Sequence[str],
+    features: Mapping[str, str],
     label_map: Mapping[str, str],
 ) -> pd.DataFrame:
-    """The labelled people, scored by `full`, and ready for the learner."""
+    """The labelled people, scored by `full`, for the learner. `features`: header -> as given."""
     engine.count(table, roles)
     engine.check_places(table, roles)
     weight = "1"
     if "weight" in roles:
         check_numbers(engine, table, roles["weight"], allow_blanks=False)
         weight = table.column(roles["weight"])
-    aliases = feature_aliases(features)
-    texts = dict(zip(aliases, features, strict=True))
+    texts = dict(zip(feature_aliases([*features]), features, strict=True))
     texts |= {"cluster": roles["cluster"]} if "cluster" in roles else {}
     cells = "".join(
         f", nullif(trim({table.column(header)}::varchar), '') as {alias}"
@@ -98,7 +99,7 @@ def _labelled(
         "where not is_business and (group_label is not null or not is_hispanic)"
     )
     groups = output_groups(engine.manifest)
-    records = prepare(read_records(rows, groups, list(texts)), groups, aliases)
+    records = prepare(read_records(rows, groups, [*texts]), groups, [*features.values()])
     return records[(records["label"] >= 0) & (records["weight"] > 0)]
 
 

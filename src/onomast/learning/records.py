@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyRelation
 
-from onomast.learning.inputs import BUILT_IN, STEPS
+from onomast.learning.inputs import BUILT_IN, STEPS, feature_aliases
 from onomast.learning.people import find_people
 from onomast.steps.columns import position
 
@@ -30,7 +30,7 @@ def read_records(
 
 
 def prepare(records: pd.DataFrame, groups: Sequence[str], features: Sequence[str]) -> pd.DataFrame:
-    """Add `person`, and undo the tilt that a missing race gives to the labels.
+    """Add `person`, type the `features` as the user gave them, and undo a tilt in the labels.
 
     Being Hispanic is a label by itself, while anyone else needs a race too. Where races are often
     missing, the labels would hold too many Hispanics, so those count for less in step.
@@ -40,4 +40,7 @@ def prepare(records: pd.DataFrame, groups: Sequence[str], features: Sequence[str
     is_hispanic = records["is_hispanic"].eq(True).fillna(False).astype(bool)
     answered = has_label.where(is_other).astype(np.float64).groupby(records["dataset"])
     weight = records["weight"] * answered.transform("mean").where(is_hispanic & has_label).fillna(1)
-    return records.assign(weight=weight, person=find_people(records, groups, features))
+    aliases = feature_aliases(features)
+    codes = [a for a, given in zip(aliases, features, strict=True) if given.endswith(":category")]
+    records = records.assign(weight=weight, person=find_people(records, groups, aliases))
+    return records.astype(dict.fromkeys(codes, "category"))

@@ -36,7 +36,8 @@ def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
         # Files share one model, in which each may depart from the rest as far as its labels show.
         features = aliases + ["dataset"] * (records["dataset"].nunique() > 1)
         effort = THOROUGH if aliases else QUICK
-        methods["learned"] = cross_fit(prepare(records, groups, aliases), groups, features, effort)
+        records = prepare(records, groups, settings["features"])
+        methods["learned"] = cross_fit(records, groups, features, effort)
     if totals:
         p = methods.get("learned", records[[f"p_{g}" for g in groups]].to_numpy(np.float64))
         raked = methods["raked"] = p / p.sum(axis=1, keepdims=True)
