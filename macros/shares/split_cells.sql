@@ -12,9 +12,9 @@
     {% set words = onomast.substitute(onomast.substitute(words, '[ ,]*&[ ,&]*', '&'), ' ?([,-]) ?', '$1') %}
     {% set words = onomast.without(words, endings and '(?:[ ,](?:' ~ endings ~ '))+', '', '($|[,&])', '$1') %}
     {% set words = onomast.without(words, '(?:&(?:(?:' ~ unnamed | join('|') ~ ') ?)+)+', '', '($|&)', '$1') %}
+    {% set words = onomast.substitute(words, '^[,&]+|[,&]+$') %}
     {# MR & MRS LEE are two people called LEE. #}
-    {% set words = onomast.without(words, onomast.rule('titles') and '(?:' ~ onomast.rule('titles') ~ ')&([^&]+)', '^', '', '$1&$1') %}
-    {{ return(onomast.substitute(words, '^[,&]+|[,&]+$')) }}
+    {{ return(onomast.substitute(onomast.without(words, onomast.rule('titles'), '^', '&', '&'), '^&([^&]+)', '$1&$1')) }}
 {% endmacro %}
 
 {#
@@ -86,7 +86,7 @@
             *,
             {{ onomast.matches('onomast_person', '^[^ ,]+( [A-Z])*$') }}
             or (piece not like '%,%' and split_part(list, '&', 1) like '%,%') as is_bare,
-            onomast_parsed_first != '' and not {{ onomast.matches('piece', '^(?:' ~ particle ~ ')+[^ ]+$') }} as can_lend
+            has_given_names and not {{ onomast.matches('piece', '^(?:' ~ particle ~ ')+[^ ,]+$') }} as is_parsed
         from parsed_names
     ),
 
@@ -96,10 +96,10 @@
             *,
             case when has_given_names and is_bare then coalesce(
                 case when list not like '%,%' then
-                    min(case when can_lend and not is_bare then person end)
+                    min(case when is_parsed and not is_bare then person end)
                         over ({{ record }} rows between current row and unbounded following)
                 end,
-                max(case when can_lend and not is_bare then person end)
+                max(case when is_parsed and not is_bare then person end)
                     over ({{ record }} rows between unbounded preceding and current row)
             ) end as lender
         from judged_pieces
@@ -112,11 +112,11 @@
             greatest(own.n_names, own.n_firsts) as n_people,
             coalesce(
                 lenders.onomast_parsed_last,
-                case when own.has_given_names then own.onomast_parsed_last else own.piece end
+                case when own.is_parsed then own.onomast_parsed_last else own.piece end
             ) as last_name,
             {% for kind, nth in [('first', 1), ('middle', 2)] %}
                 case
-                    when own.{{ kind }}s != '' or not own.has_given_names then split_part(own.{{ kind }}s, '&', own.person)
+                    when own.{{ kind }}s != '' or not own.is_parsed then split_part(own.{{ kind }}s, '&', own.person)
                     when own.lender is not null then split_part(own.onomast_person, ' ', {{ nth }})
                     else own.onomast_parsed_{{ kind }}
                 end as {{ kind }}_name{{ ',' if not loop.last }}

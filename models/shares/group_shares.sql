@@ -1,4 +1,4 @@
-{% set double = onomast.type_double() %}
+{% set text, double = dbt.type_string(), onomast.type_double() %}
 {% set given = onomast.benchmark_rows() %}
 {% set z = onomast.number(1.959963984540054) %}
 
@@ -30,6 +30,20 @@ estimates as (
         cast(null as bigint) as labels_to_halve
     from tallies
     where labelled_share is not null
+    union all
+    select
+        corrected.dataset,
+        corrected.rule,
+        corrected.group_name,
+        'combined' as estimator,
+        corrected.share,
+        corrected.n_effective,
+        cast(null as {{ double }}) as n_used,
+        cast(corrected.labels_to_halve as bigint) as labels_to_halve
+    from {{ onomast.python_result('int_shares__corrected', {
+        'dataset': text, 'rule': text, 'group_name': text,
+        'share': double, 'n_effective': double, 'labels_to_halve': double,
+    }) }} as corrected
 ),
 
 -- Wilson's 95% interval, which stays inside 0 to 1 and has width where a share is 0.
@@ -77,7 +91,7 @@ select
     {% endfor %}
     rule_difference,
     n_expected,
-    n_used,
+    coalesce(n_used, n_expected) as n_used,
     labels_to_halve,
     estimator = 'combined' as is_recommended
 from benchmarked

@@ -4,7 +4,7 @@
 {% set carried = [
     'record_position', 'case_id', 'cluster', 'place_id', 'is_business',
     'weight', 'group_label', 'race_label', 'is_hispanic', 'has_label',
-] + onomast.study_columns('outcomes') | map(attribute='alias') | list %}
+] %}
 {% set of_place = [] %}
 {% for g in groups %}
     {% do of_place.extend(['p_geography_' ~ g, 'p_after_place_' ~ g]) %}
@@ -62,7 +62,7 @@ select
     weight,
     n_in_case,
     n_in_cluster,
-    {% for column in onomast.study_columns('outcomes') | map(attribute='alias') | list + of_place %}
+    {% for column in of_place %}
         {{ column }},
     {% endfor %}
     {% for g in groups %}

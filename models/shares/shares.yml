@@ -34,6 +34,13 @@ models:
       - {name: n_effective, description: Kish's effective number of independent people.}
       - {name: n_effective_labelled, description: The same for labelled people.}
 
+  - name: int_shares__corrected
+    description: One row per dataset, counting rule and group, from the estimator `combined`.
+    columns:
+      - {name: share, description: The share once the mix of names and the labels have corrected it.}
+      - {name: n_effective, description: The size of a labelled random sample that would be as precise.}
+      - {name: labels_to_halve, description: As in `group_shares`.}
+
   - name: group_shares
     description: >
       One row per dataset, estimator, counting rule, benchmark and group: the group's share of the

@@ -1,0 +1,64 @@
+"""Group shares on real records: error and coverage, with labels hidden in several ways.
+
+python -m benchmarks.shares
+"""
+
+import tempfile
+
+import numpy as np
+import pandas as pd
+
+import onomast
+from benchmarks.common import TEN_SETS, truth
+
+SETS = [*TEN_SETS, "fl_sample"]
+COLUMNS = ["first_name", "middle_name", "last_name", "zip", "county", "state", "race_ethnicity"]
+RECORDS, LABELS = 10_000, 1_000
+
+
+def versions(records: pd.DataFrame, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+    """The same people with different evidence. The outcome is party, pay or sex."""
+    known = [records[c] for c in ("party", "annual_pay") if c in records and records[c].notna().any()]
+    outcome = known[0] if known else records["sex"]
+    outcome = outcome > outcome.median() if outcome.name == "annual_pay" else outcome.isin(["DEM", "F"])
+    table = records[COLUMNS].assign(outcome=outcome.fillna(False).astype(bool))
+
+    def keeping(odds: pd.Series | float) -> pd.DataFrame:
+        chance = odds / np.mean(odds) * LABELS / len(table)
+        return table.assign(race_ethnicity=table["race_ethnicity"].where(rng.random(len(table)) < chance))
+
+    hidden = table.assign(race_ethnicity=None)
+    return {
+        "no labels": hidden,
+        "no labels, surnames only": hidden.assign(first_name=None, middle_name=None),
+        "random labels": keeping(1.0),
+        "labels by outcome": keeping(1.0 + 3 * table["outcome"]),
+        "labels by group": keeping(1.0 + (table["race_ethnicity"] != "white")),
+    }
+
+
+def main() -> None:
+    rng, results = np.random.default_rng(0), []
+    for name in SETS:
+        records = truth(name).head(RECORDS)
+        with tempfile.TemporaryDirectory() as out:
+            study = onomast.run(
+                versions(records, rng), out=out, race_ethnicity="race_ethnicity", outcomes=["outcome"]
+            )
+            shares = study.table("group_shares")
+        true = shares["group_name"].map(records["race_ethnicity"].value_counts(normalize=True))
+        results.append(shares.assign(set=name, true=true.fillna(0)))
+    shares = pd.concat(results, ignore_index=True)
+    shares["error"] = 50 * (shares["share"] - shares["true"]).abs()
+    errors = shares.groupby(["dataset", "estimator", "set"])["error"].sum()
+    large = shares.query("true >= 0.01")
+    large = large.assign(
+        covered=100 * large["true"].between(large["low"], large["high"]),
+        width=100 * (large["high"] - large["low"]),
+    )
+    summary = errors.groupby(["dataset", "estimator"]).agg(error="mean", worst="max")
+    print(summary.join(large.groupby(["dataset", "estimator"])[["covered", "width"]].mean()).round(1))
+
+
+if __name__ == "__main__":
+    main()
