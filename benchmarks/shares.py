@@ -18,14 +18,20 @@ RECORDS, LABELS = 10_000, 1_000
 
 def versions(records: pd.DataFrame, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
     """The same people with different evidence. The outcome is party, pay or sex."""
-    known = [records[c] for c in ("party", "annual_pay") if c in records and records[c].notna().any()]
+    known = [
+        records[c] for c in ("party", "annual_pay") if c in records and records[c].notna().any()
+    ]
     outcome = known[0] if known else records["sex"]
-    outcome = outcome > outcome.median() if outcome.name == "annual_pay" else outcome.isin(["DEM", "F"])
+    outcome = (
+        outcome > outcome.median() if outcome.name == "annual_pay" else outcome.isin(["DEM", "F"])
+    )
     table = records[COLUMNS].assign(outcome=outcome.fillna(False).astype(bool))
 
     def keeping(odds: pd.Series | float) -> pd.DataFrame:
         chance = odds / np.mean(odds) * LABELS / len(table)
-        return table.assign(race_ethnicity=table["race_ethnicity"].where(rng.random(len(table)) < chance))
+        return table.assign(
+            race_ethnicity=table["race_ethnicity"].where(rng.random(len(table)) < chance)
+        )
 
     hidden = table.assign(race_ethnicity=None)
     return {
@@ -43,7 +49,10 @@ def main() -> None:
         records = truth(name).head(RECORDS)
         with tempfile.TemporaryDirectory() as out:
             study = onomast.run(
-                versions(records, rng), out=out, race_ethnicity="race_ethnicity", outcomes=["outcome"]
+                versions(records, rng),
+                out=out,
+                race_ethnicity="race_ethnicity",
+                outcomes=["outcome"],
             )
             shares = study.table("group_shares")
         true = shares["group_name"].map(records["race_ethnicity"].value_counts(normalize=True))
@@ -57,7 +66,9 @@ def main() -> None:
         width=100 * (large["high"] - large["low"]),
     )
     summary = errors.groupby(["dataset", "estimator"]).agg(error="mean", worst="max")
-    print(summary.join(large.groupby(["dataset", "estimator"])[["covered", "width"]].mean()).round(1))
+    print(
+        summary.join(large.groupby(["dataset", "estimator"])[["covered", "width"]].mean()).round(1)
+    )
 
 
 if __name__ == "__main__":

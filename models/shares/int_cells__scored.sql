@@ -1,4 +1,3 @@
--- depends_on: {{ ref('ref_names') }}, {{ ref('ref_spelling') }}, {{ ref('ref_place_lookups') }}
 {% set records = ref('stg_onomast__records') %}
 {% set columns = onomast.column_names(records) %}
 {% set names = onomast.name_roles() | select('in', columns) | list %}
@@ -18,8 +17,8 @@
         {% endfor %}
 {% endset %}
 
-{# Most files have no such cell, and are spared the scoring. #}
-{% if execute and run_query(candidates ~ ' limit 1').rows %}
+{# Most files have no such cell, and are spared the scoring. dbt parses it, to learn its refs. #}
+{% if not execute or run_query(candidates ~ ' limit 1').rows %}
     {% set roles = ['last_name', 'first_name', 'middle_name'] + places %}
     with candidates as ({{ candidates }}),
 

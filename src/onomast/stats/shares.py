@@ -42,7 +42,10 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats) -> Belief:
         noise = _NAME_ERROR**2 * blur + known / n
         gain = known @ linalg.pinvh(known @ known + noise / _SHIFT**2, atol=1e-14)
         step = gain @ (excess + known @ shift) - shift
-        shift, doubt = shift + step / max(1, np.abs(step).max()), _SHIFT**2 * (identity - gain @ known)
+        shift, doubt = (
+            shift + step / max(1, np.abs(step).max()),
+            _SHIFT**2 * (identity - gain @ known),
+        )
         if np.abs(step).max() < 1e-3:
             break
     return Belief(shift[None], (doubt + doubt.T) / 2 + _UNSEEN_ERROR**2 * identity)

@@ -89,7 +89,9 @@ def _evidence(people: pd.DataFrame, groups: list[str]) -> Evidence:
     p, has_label = probabilities("p_"), people["has_label"].to_numpy(bool, na_value=False)
     is_whole, is_partial = ((people["kind"] == kind).to_numpy() for kind in ("whole", "partial"))
     recorded = np.ones_like(p)
-    recorded[is_whole] = people["group_label"].to_numpy()[is_whole, None] == np.array(groups, object)
+    recorded[is_whole] = people["group_label"].to_numpy()[is_whole, None] == np.array(
+        groups, object
+    )
     if is_partial.any():
         completed = probabilities("completed_")
         ratios = np.where(completed > 1e-12, completed / p, 0)[is_partial]
