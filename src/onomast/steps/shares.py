@@ -106,7 +106,7 @@ def _evidence(people: pd.DataFrame, groups: list[str]) -> Evidence:
 
 
 def _clusterings(people: pd.DataFrame) -> tuple[Ints, ...]:
-    """Codes for cases and for clusters, where any has several. Without an id, a record is its own."""
+    """Codes for cases and clusters, if any has several. Without an id, a record is its own."""
     records = pd.factorize(people["record_position"])[0]
     named = [pd.factorize(people[role])[0] for role in ("case_id", "cluster")]
     codes = [np.where(c < 0, c.max() + 1 + records, c) for c in named]
