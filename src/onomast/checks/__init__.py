@@ -4,15 +4,21 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from onomast.errors import OnomastError
+
 if TYPE_CHECKING:
     from onomast.checks.outcome import Checks
+
+# Great Expectations imports any PySpark that is installed, though the checks do not use it.
+warnings.filterwarnings("ignore", "PySpark", FutureWarning)
+# Both files that we write have this near the top.
+SIGNATURE = b"onomast checks"
 
 
 def check_study(database: Path, out_dir: Path, **thresholds: float) -> "Checks":
     """Write Data Docs and JUnit XML in `out_dir`/checks. Thresholds default to the study's own."""
     # The command line imports this package for its options, and these take two seconds.
-    with warnings.catch_warnings(action="ignore"):  # from any PySpark that happens to be installed
-        from onomast.checks.expectations import validate
+    from onomast.checks.expectations import validate
     from onomast.checks.outcome import Checks
     from onomast.checks.rules import AUDITS, study_rules
     from onomast.results import read_tables
@@ -24,7 +30,11 @@ def check_study(database: Path, out_dir: Path, **thresholds: float) -> "Checks":
     failed, page = validate(checked, notes=[rule.skip_note() for rule in skipped])
     checks = Checks([rule for rule in checked if rule not in failed], failed, skipped)
     folder = out_dir / "checks"
+    files = {"index.html": page.encode(), "junit.xml": checks.junit()}
+    for path in map(folder.joinpath, files):
+        if path.exists() and SIGNATURE not in path.read_bytes()[:500]:
+            raise OnomastError(f"{path} was not written by onomast. Move it, or choose an --out.")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "index.html").write_text(page, encoding="utf-8")
-    (folder / "junit.xml").write_bytes(checks.junit())
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
     return checks

@@ -31,7 +31,7 @@ class Checks:
         counts = {"tests": rules, "failures": self.failed, "errors": [], "skipped": self.skipped}
         suites = ElementTree.Element("testsuites")
         totals = {name: str(len(members)) for name, members in counts.items()}
-        suite = ElementTree.SubElement(suites, "testsuite", totals, name="onomast")
+        suite = ElementTree.SubElement(suites, "testsuite", totals, name="onomast checks")
         cases = {
             rule.name: ElementTree.SubElement(
                 suite, "testcase", classname="onomast", name=rule.name

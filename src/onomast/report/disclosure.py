@@ -1,0 +1,115 @@
+"""Make a study's aggregate tables fit to share. The report and the CSV files see only these."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from onomast.report.suppression import hide_cells
+from onomast.stats import Bools
+
+# Every other number in a suppressed row is blanked, so that a new column is safe by default.
+NOT_ABOUT_PEOPLE = ["bin", "bin_low", "bin_high", "threshold", "benchmark_share", "census_share"]
+# Counts that may be small in a row that is shown.
+PRIVATE_COUNTS = ["n_observed", "n_predicted", "n_used", "n_labelled"]
+
+
+def publishable(
+    tables: Mapping[str, pd.DataFrame], min_cell: float, ethnicity: str | None
+) -> dict[str, pd.DataFrame]:
+    """The tables that may be shared, with small cells and their complements blanked."""
+    cells = _Cells(tables["audit_coverage"], min_cell)
+    hiders: dict[str, Callable[[pd.DataFrame], Bools]] = {
+        "match_rates": lambda t: hide_cells(t, [["dataset", "evidence"]], min_cell),
+        "method_scores": lambda t: t["n"] < min_cell,
+        "calibration": lambda t: hide_cells(
+            t, [["dataset", "method", "group_name"]], min_cell, cells.few_labelled(t)
+        ),
+        "classification": cells.few_labelled,
+        "confusion": cells.confusion,
+        "pairwise_auc": lambda t: cells.few_labelled(t) | cells.few_labelled(t, "other_group"),
+        "roc_curves": cells.few_labelled,
+        "split_shares": lambda t: cells.split(t.assign(group_name=ethnicity)),
+        "group_shares": lambda t: cells.estimates(t, ["rule"]) | cells.close_rules(t),
+        "disparities": lambda t: cells.estimates(t, ["outcome"], ["stratum"]),
+    }
+    public = {name: _blank(tables[name], hide(tables[name])) for name, hide in hiders.items()}
+    public |= {name: tables[name] for name in ("disparity_estimators", "provenance")}
+    # With one rule's share and the difference, another's could be had back.
+    shares = public["group_shares"]
+    is_partial = shares.groupby(["dataset", "estimator", "group_name"])["is_suppressed"]
+    shares["rule_difference"] = shares["rule_difference"].mask(is_partial.transform("any"))
+    public["verdicts"] = tables["verdicts"].select_dtypes(exclude="number")
+    # The very name of a small stratum may point to a person.
+    strata = tables["disparities"].groupby(
+        ["dataset", "outcome", "level", "estimator", "stratum"], dropna=False
+    )
+    is_named = strata["n_expected"].transform("sum") >= min_cell - 1e-6
+    disparities = _without_hidden_reference(public["disparities"])
+    public["disparities"] = disparities[is_named | disparities["stratum"].isna()]
+    return {name: t.drop(columns=PRIVATE_COUNTS, errors="ignore") for name, t in public.items()}
+
+
+class _Cells:
+    """Which rows to hide. Tables hide the same groups, lest one give what another holds back."""
+
+    def __init__(self, coverage: pd.DataFrame, min_cell: float) -> None:
+        self.min_cell = min_cell
+        groups = pd.MultiIndex.from_frame(coverage[["dataset", "group_name"]])
+        self.labelled, self.expected = (
+            groups[hide_cells(coverage.assign(n=coverage[count]), [["dataset"]], min_cell)]
+            for count in ("n_labelled", "n_expected")
+        )
+
+    def few_labelled(self, table: pd.DataFrame, group: str = "group_name") -> Bools:
+        return np.asarray(pd.MultiIndex.from_frame(table[["dataset", group]]).isin(self.labelled))
+
+    def few_expected(self, table: pd.DataFrame) -> Bools:
+        groups = pd.MultiIndex.from_frame(table[["dataset", "group_name"]])
+        return np.asarray(groups.isin(self.expected))
+
+    def confusion(self, table: pd.DataFrame) -> Bools:
+        hidden = self.few_labelled(table, "true_group")
+        # Sensitivity gives the diagonal, so only a cell off it can cover another.
+        off = (table["true_group"] != table["predicted_group"]).to_numpy()
+        totals = [["dataset", "method", side] for side in ("true_group", "predicted_group")]
+        hidden[off] = hide_cells(table[off], totals, self.min_cell, hidden[off])
+        return np.asarray(hidden | (table["n"] < self.min_cell))
+
+    def split(self, table: pd.DataFrame) -> Bools:
+        from_few = (table["learned_from"] == "labels") & self.few_labelled(table)
+        return np.asarray(from_few | self.few_expected(table))
+
+    def close_rules(self, table: pd.DataFrame) -> Bools:
+        """Counting rules differ by the people named second, who must not be a small cell."""
+        groups = table.pivot_table("n_expected", ["dataset", "group_name"], "rule")
+        groups = groups.reindex(columns=["every_person", "first_named"])
+        later = (groups["every_person"] - groups["first_named"]).groupby("dataset").sum(min_count=1)
+        is_few = table["dataset"].map(later) < self.min_cell - 1e-6
+        return np.asarray(is_few & (table["rule"] != "every_person"))
+
+    def estimates(self, table: pd.DataFrame, scope: list[str], strata: Sequence[str] = ()) -> Bools:
+        """Groups add up to the whole of each stratum, and strata to the whole of each group."""
+        scope = ["dataset", "estimator", *scope]
+        # An outcome's levels and a share's benchmarks repeat a cell, and are hidden together.
+        by_cell = table.groupby([*scope, *strata, "group_name"], dropna=False)
+        cells = by_cell[["n_used", "n_expected"]].min().min(axis=1).reset_index(name="n")
+        totals = [[*scope, *strata], [*scope, "group_name"]] if strata else [scope]
+        is_labels_only = (cells["estimator"] == "labels_only").to_numpy()
+        start = self.few_expected(cells) | (is_labels_only & self.few_labelled(cells))
+        return np.asarray(hide_cells(cells, totals, self.min_cell, start)[by_cell.ngroup()])
+
+
+def _blank(table: pd.DataFrame, hidden: Bools) -> pd.DataFrame:
+    figures = table.select_dtypes("number").columns.difference(NOT_ABOUT_PEOPLE)
+    table = table.astype(dict.fromkeys(table[figures].select_dtypes("integer"), "Int64"))
+    table.loc[hidden, figures] = None
+    return table.assign(is_suppressed=hidden)
+
+
+def _without_hidden_reference(table: pd.DataFrame) -> pd.DataFrame:
+    """A gap or a ratio, beside the group's own estimate, would give back the reference's."""
+    is_reference = table["group_name"] == table["reference_group"]
+    keys = [table[key] for key in ("dataset", "outcome", "stratum", "estimator")]
+    lost = (is_reference & table["is_suppressed"]).groupby(keys, dropna=False).transform("any")
+    return table.assign(**table.filter(regex="^(gap|ratio)").mask(lost, axis=0))

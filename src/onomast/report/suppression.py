@@ -1,0 +1,69 @@
+"""Choose the cells of a table to hide, so that no small one can be had back from its totals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import lsqr
+
+from onomast.stats import Bools, Floats, Ints
+
+
+def hide_cells(
+    cells: pd.DataFrame,
+    totals: Sequence[Sequence[str]],
+    min_cell: float,
+    start: Bools | bool = False,
+) -> Bools:
+    """Which rows of `cells` to hide: the small ones, those in `start`, and their complements.
+
+    Column `n` holds each cell's people. Each entry of `totals` lists the columns that define
+    lines (rows, columns) whose sum a reader may know. Complements are the smallest that serve.
+    """
+    size = cells["n"].to_numpy(dtype=float, na_value=0.0).round(6)
+    hidden: Bools = start | (size < min_cell)
+    # An empty cell is nobody's secret, and gives no cover: a reader may know that it is empty.
+    lines = [
+        members[size[members] > 0]
+        for keys in totals
+        for members in cells.groupby(list(keys), dropna=False).indices.values()
+    ]
+    while True:
+        before = hidden.sum()
+        for line in lines:
+            _cover_line(line, size, hidden, min_cell)
+        if hidden.sum() == before and not _cover_solvable(lines, size, hidden):
+            return hidden
+
+
+def _hide_smallest(line: Ints, size: Floats, hidden: Bools) -> bool:
+    """Hide the line's smallest shown cell; false if it has none."""
+    shown = line[~hidden[line]]
+    if shown.size:
+        hidden[shown[size[shown].argmin()]] = True
+    return bool(shown.size)
+
+
+def _cover_line(line: Ints, size: Floats, hidden: Bools, min_cell: float) -> None:
+    """Subtraction gives the sum of a line's hidden cells, so that must not be a small cell."""
+    while True:
+        secret = size[line[hidden[line]]]
+        is_safe = secret.size == 0 or (secret.size > 1 and secret.sum() >= min_cell)
+        if is_safe or not _hide_smallest(line, size, hidden):
+            return
+
+
+def _cover_solvable(lines: list[Ints], size: Floats, hidden: Bools) -> bool:
+    """Hide one more cell, beside one that several totals together still give away."""
+    secrets = [line[hidden[line]] for line in lines]
+    if not any(secret.size for secret in secrets):
+        return False
+    columns = np.concatenate(secrets)
+    rows = np.repeat(np.arange(len(lines)), [secret.size for secret in secrets])
+    sums = csr_array((np.ones(columns.size), (rows, columns)), shape=(len(lines), size.size))
+    # Solve for made-up values from their totals alone: those that come back are given away.
+    made_up = np.random.default_rng(0).uniform(1, 2, size.size)
+    solved = lsqr(sums, sums @ made_up, atol=1e-13, btol=1e-13)[0]
+    given_away = np.abs(solved - made_up) < 1e-7
+    return any(_hide_smallest(line, size, hidden) for line in lines if given_away[line].any())
