@@ -195,3 +195,33 @@ models:
       - *gap
       - *gap_se
       - {name: is_within_noise, description: Whether the gap is at most two standard errors.}
+
+unit_tests:
+  - name: results_leave_full_only_when_enough_labels_show_it_is_worse
+    description: >
+      In `tie` a simpler method is as good, in `few` 29 labels favour one, and `none` has no labels.
+      In `won`, full is out, and bisg is simpler than the best and as good.
+    model: study_methods
+    config: {enabled: "{{ (var('onomast_relation', none) is none and var('onomast_method', none) is none) | as_bool }}"}
+    given:
+      - input: ref('int_labels__read')
+        rows: [{dataset: tie}, {dataset: few}, {dataset: none}, {dataset: won}, {dataset: won}]
+      - input: ref('int_methods__compared')
+        format: csv
+        rows: |
+          dataset,method,complexity,n,is_within_noise
+          tie,bisg,3,500,true
+          tie,full,6,500,true
+          few,bisg,3,29,true
+          few,full,6,29,false
+          won,birdie,,30,true
+          won,surname,1,30,false
+          won,bisg,3,30,true
+          won,full,6,30,false
+          won,learned,7,30,true
+    expect:
+      rows:
+        - {dataset: tie, method: full}
+        - {dataset: few, method: full}
+        - {dataset: none, method: full}
+        - {dataset: won, method: bisg}

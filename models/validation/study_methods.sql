@@ -1,7 +1,7 @@
 {% set named = onomast.named_method() %}
 
-with records as (
-    select * from {{ ref('int_records__labelled') }}
+with labels as (
+    select * from {{ ref('int_labels__read') }}
 ),
 
 compared as (
@@ -9,7 +9,7 @@ compared as (
 ),
 
 datasets as (
-    select distinct dataset from records
+    select distinct dataset from labels
 ),
 
 -- Few labels cannot tell methods apart, which is no reason to give up the evidence that `full`

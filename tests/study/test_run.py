@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import io
 from itertools import combinations
+from unittest import mock
 
 import duckdb
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 from sklearn import metrics
 
 import onomast
+from onomast import dbt_runner
 from onomast.cli import main
 
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
@@ -21,6 +23,7 @@ PLANTED = "Quillfeatherstone"
 SMALL = 'o\'neil "{{ 1 + 1 }}" <b>'
 RACE = "race'); drop table x; --"
 WEIGHT = '{% if "w" %}'
+RUN_DBT = "onomast.study.running.run_dbt"
 TOOL = "z'{{rp_"
 
 
@@ -70,9 +73,15 @@ def ran(records, tmp_path_factory):
     evictions[["Defendant_Name", "zip", "ethnicity"]].to_csv(paths[2], index=False, sep="\t")
     flags = ["--race", RACE, "--ethnicity", "ethnicity", "--weight", WEIGHT, "--compare", TOOL]
     flags += ["--bin-width", "0.25", "--roc-threshold", "0.333", "--labels", "observed"]
-    with contextlib.redirect_stdout(io.StringIO()) as said:
+    artefacts = []
+
+    def run_dbt(arguments, settings, scratch):
+        dbt_runner.run_dbt(arguments, settings, scratch)
+        artefacts.extend(path.read_bytes() for path in scratch.glob("*/**/*") if path.is_file())
+
+    with contextlib.redirect_stdout(io.StringIO()) as said, mock.patch(RUN_DBT, run_dbt):
         assert main(["run", *map(str, paths), "--out", str(folder / "out"), *flags]) == 0
-    return onomast.Study(folder / "out"), paths, said.getvalue()
+    return onomast.Study(folder / "out"), paths, [said.getvalue().encode(), *artefacts]
 
 
 @pytest.fixture(scope="module")
@@ -243,14 +252,15 @@ def test_provenance_gives_hashes_columns_and_options(ran):
     assert facts["", "onomast_version"] == onomast.__version__
 
 
-def test_no_name_is_kept_or_said(ran):
-    study, _, said = ran
+def test_no_name_is_in_the_study_the_output_or_the_artefacts_of_dbt(ran):
+    study, _, passing = ran
     assert study.database.stat().st_mode & 0o077 == 0
-    texts = [said.encode(), *(p.read_bytes() for p in study.path.rglob("*") if p.is_file())]
+    kept = [path.read_bytes() for path in study.path.rglob("*") if path.is_file()]
     # DuckDB compresses text, so the tables are searched too.
-    texts += [study.table(name).to_csv().encode() for name in study.tables()]
-    for text in map(bytes.lower, texts):
-        assert PLANTED.lower().encode() not in text and b"person_hash" not in text
+    kept += [study.table(name).to_csv().encode() for name in study.tables()]
+    assert any(b"run-results" in text for text in passing)
+    assert not any(PLANTED.lower().encode() in text.lower() for text in [*passing, *kept])
+    assert not any(b"person_hash" in text for text in kept)
 
 
 def test_tables_can_be_read_beside_a_connection_of_the_user(study):

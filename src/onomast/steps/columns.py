@@ -4,8 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
 from onomast.stats import Floats
+
+
+def only(rows: DuckDBPyRelation, **values: str) -> DuckDBPyRelation:
+    """The rows whose columns have these values, which stay text whatever they hold."""
+    for column, value in values.items():
+        rows = rows.filter(ColumnExpression(column) == ConstantExpression(value))
+    return rows
 
 
 def position(column: str, slugs: Sequence[str]) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from duckdb import DuckDBPyRelation
 
 from onomast.errors import OnomastError
 from onomast.packs.manifest import Manifest, output_groups
 from onomast.stats import Floats, split
-from onomast.steps.columns import position, stacked
+from onomast.steps.columns import only, position, stacked
 from onomast.steps.hispanic_races import HispanicRaces
 
 RULES = ("bayes", "simple")
@@ -50,22 +50,22 @@ class Completer:
         """Each dataset's form, as one row for each race."""
         if not self._census:
             return FORM_SCHEMA.empty_table()
-        told = self._numbers.filter("not is_business and (race >= 0 or hispanic >= 0)")
-        files = [
-            self._arrays(_only(told, name).order("hash(record_id)").limit(SAMPLE).to_arrow_table())
-            for name in datasets
-        ]
+        people = self._numbers.filter("not is_business")
+        told_first = "race < 0 and hispanic < 0, hash(record_id)"
+        samples = (only(people, dataset=name).order(told_first).limit(SAMPLE) for name in datasets)
+        files = [self._arrays(sample.to_arrow_table()) for sample in samples]
+        lender = "other datasets" if any(map(_evidence, files)) else "census"
         rows = []
         for name, file, form in zip(datasets, files, split.learn_forms(files), strict=True):
-            census = file.census if len(file.census) else self._census.of(pa.nulls(1, pa.string()))
-            weights = np.append(file.p_hispanic, 1.0)[: len(census)] + split.TINY
+            # Its likely Hispanics, and a trace of the nation's, in case it has none.
+            census = np.vstack([file.census, self._census.of(pa.nulls(1, pa.string()))])
+            weights = np.append(file.p_hispanic, split.TINY)
             numbers = {
                 "census_share": np.average(census, 0, weights),
                 "share": np.average(split.tilted(census, form.hispanic_tilt), 0, weights),
                 "hispanic_tilt": form.hispanic_tilt,
                 "others_tilt": form.others_tilt,
             }
-            lender = "other datasets" if any(map(_evidence, files)) else "census"
             about = {
                 "dataset": name,
                 "learned_from": _evidence(file) or lender,
@@ -126,10 +126,6 @@ class Completer:
             table["race"].to_numpy(),
             table["hispanic"].to_numpy(),
         )
-
-
-def _only(records: DuckDBPyRelation, dataset: str) -> DuckDBPyRelation:
-    return records.filter(ColumnExpression("dataset") == ConstantExpression(dataset))
 
 
 def _evidence(file: split.Records) -> str | None:

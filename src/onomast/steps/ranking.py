@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
-from onomast.steps.columns import position, stacked
+from onomast.steps.columns import only, position, stacked
 from onomast.steps.settings import Settings
 
 # Steps of a point, and finer ones at the ends, where the curves of rare groups bend.
@@ -28,13 +28,12 @@ SCHEMA = pa.schema(
 def rank_methods(judged: DuckDBPyRelation, methods: DuckDBPyRelation, settings: Settings) -> Any:
     """One method of one dataset is in memory at a time."""
     groups = settings["groups"]
-    thresholds = np.union1d(GRID, settings["roc_thresholds"])
+    thresholds = np.union1d(GRID, np.asarray(settings["roc_thresholds"], dtype=float))
     scores = [f"p_{g}" for g in groups]
     rows = []
     for dataset, method in methods.select("dataset", "method").order("all").fetchall():
         columns = (
-            judged.filter(ColumnExpression("dataset") == ConstantExpression(dataset))
-            .filter(ColumnExpression("method") == ConstantExpression(method))
+            only(judged, dataset=dataset, method=method)
             .select(", ".join([*scores, "weight", f"{position('group_label', groups)} as truth"]))
             .to_arrow_table()
         )
