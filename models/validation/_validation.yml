@@ -202,7 +202,7 @@ unit_tests:
       In `tie` a simpler method is as good, in `few` 29 labels favour one, and `none` has no labels.
       In `won`, full is out, and bisg is simpler than the best and as good.
     model: study_methods
-    config: {enabled: "{{ (var('onomast_relation', none) is none and var('onomast_method', none) is none) | as_bool }}"}
+    config: {enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and not var('onomast_method', none) and not var('onomast_model', none) and not var('onomast_rake_to', none)) | as_bool }}"}
     given:
       - input: ref('int_labels__read')
         rows: [{dataset: tie}, {dataset: few}, {dataset: none}, {dataset: won}, {dataset: won}]

@@ -29,6 +29,8 @@ RECORDS = pd.DataFrame(
         (RECORDS, {"by": "Surname"}, "holds names"),
         (RECORDS, {"by": "surname", "ignore": "surname"}, "holds names"),
         (RECORDS, {"key": "surname"}, "holds names"),
+        (RECORDS, {"race": "label", "outcomes": "label"}, "holds labels"),
+        (RECORDS, {"race": "label", "features": "label:category"}, "a label"),
         (RECORDS, {"key": "id"}, "blank or repeated in 1 records"),
         (RECORDS, {"weight": "w"}, "first: record 2"),
         (RECORDS, {"weight": "zero"}, "is zero"),

@@ -258,7 +258,7 @@ def test_no_name_is_in_the_study_the_output_or_the_artefacts_of_dbt(ran):
     kept = [path.read_bytes() for path in study.path.rglob("*") if path.is_file()]
     # DuckDB compresses text, so the tables are searched too.
     kept += [study.table(name).to_csv().encode() for name in study.tables()]
-    assert any(b"run-results" in text for text in passing)
+    assert any(b"record_position" in text for text in passing), "dbt's SQL was not gathered"
     assert not any(PLANTED.lower().encode() in text.lower() for text in [*passing, *kept])
     assert not any(b"person_hash" in text for text in kept)
 

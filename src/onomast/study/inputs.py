@@ -143,6 +143,12 @@ def _open(
         )
     shown = {roles[role]: flag(role) for role in (*LABEL_ROLES, "key") if role in roles}
     refuse_names(roles, shown | {column: wanted[header] for header, column in columns.items()})
+    for header, column in columns.items():
+        if column in map(roles.get, LABEL_ROLES):
+            raise OnomastError(
+                f'Column "{column}" holds labels, which no method may see while it is judged. '
+                f"Give {wanted[header]} another column."
+            )
     n_records = engine.count(table, roles)
     if not n_records:
         raise OnomastError("The input has a header and no records. Check the export.")

@@ -138,7 +138,8 @@ class StudyOptions:
         if settings["features"]:
             from onomast.learning.features import refuse_leaks
 
-            refuse_leaks(settings["features"], self.roles, map(header_of, self.outcomes))
+            features = [header_of(feature) for feature in settings["features"]]
+            refuse_leaks(features, self.roles, map(header_of, self.outcomes))
         return settings
 
 
