@@ -25,4 +25,5 @@ seeds:
   onomast:
     +schema: onomast
     us:
-      +column_types: {lines: "{{ 'string' if target.type == 'spark' else 'text' }}"}
+      +column_types:
+        lines: "{{ 'string' if target is defined and target.type == 'spark' else 'text' }}"

@@ -40,7 +40,7 @@ class Server:
         """Run a statement, and return any rows."""
         if self.engine == "spark":
             return _session().sql(statement).toArrow().to_pandas()
-        with self._cursor() as cursor:
+        with self.cursor() as cursor:
             cursor.execute(statement)
             columns = [name for name, *_ in cursor.description or []]
             return pd.DataFrame(cursor.fetchall() if columns else [], columns=columns)
@@ -58,13 +58,13 @@ class Server:
             rows.to_csv(str(text))
             types = (str(kind).replace("DOUBLE", "float8") for kind in rows.types)
             columns = ", ".join(f'"{c}" {t}' for c, t in zip(rows.columns, types, strict=True))
-            with self._cursor() as cursor, text.open("rb") as file:
+            with self.cursor() as cursor, text.open("rb") as file:
                 cursor.execute(f"create table raw.{table} ({columns})")
                 cursor.copy_expert(f"copy raw.{table} from stdin csv header", file)
                 cursor.execute(f"analyze raw.{table}")
 
     @contextmanager
-    def _cursor(self) -> Iterator[Any]:
+    def cursor(self) -> Iterator[Any]:
         if self.engine == "duckdb":
             with duckdb.connect(self.target["path"]) as con:
                 yield con

@@ -4,48 +4,29 @@
     {{ return(api.Relation.create(target.database, schema, name, type='table' if name else none)) }}
 {% endmacro %}
 
-{# Makes the work schema, once sure that no table of the user's own would be replaced there or in `schema`. #}
-{% macro claim_schemas(schema) %}
-    {% set work = onomast.setting('schema') %}
-    {% set ours = graph.nodes.values() | map(attribute='name') | list %}
-    {% for name, mark in {schema: 'study_settings', work: 'onomast_fingerprint'}.items() %}
-        {% set present = adapter.list_relations_without_caching(onomast.in_schema(name)) | map(attribute='identifier') | list
-            if adapter.check_schema_exists(target.database, name) else [] %}
-        {% for table in present if table in ours and mark not in present %}
-            {{ onomast.refuse(name ~ '.' ~ table ~ ' is not part of a study, and would be replaced. Choose another --schema.') }}
-        {% endfor %}
-    {% endfor %}
-    {% do adapter.create_schema(onomast.in_schema(work)) %}
-    {% call statement() %}
-        create table if not exists {{ onomast.in_schema(work, 'onomast_fingerprint') }} (fingerprint {{ dbt.type_string() }})
-    {% endcall %}
-    {% do adapter.commit() %}
-{% endmacro %}
-
-{# Records which pack, and which release, the reference tables were made from. #}
+{# Records in the work schema which pack, and which release, its reference tables were made from. #}
 {% macro set_fingerprint(fingerprint) %}
     {% set table = onomast.in_schema(onomast.setting('schema'), 'onomast_fingerprint') %}
-    {% call statement() %}{{ onomast.refill(table, '(select ' ~ onomast.literal(fingerprint) ~ ') as new') }}{% endcall %}
+    {% do adapter.create_schema(table.without_identifier()) %}
+    {% call statement() %}create table if not exists {{ table }} (fingerprint {{ dbt.type_string() }}){% endcall %}
+    {% call statement() %}{{ onomast.refill(table, '(select ' ~ onomast.literal(fingerprint) ~ ') as given') }}{% endcall %}
     {% do adapter.commit() %}
 {% endmacro %}
 
 {#
     Copies the `tables` from the work schema, and makes the `views` (name -> query) read the copies.
-    On an engine with transactions, readers see all of the last study or all of this one.
+    `present` has the type of each relation that is there. On an engine with transactions, readers
+    see all of the last study or all of this one.
 #}
-{% macro publish(schema, tables, views) %}
+{% macro publish(schema, tables, views, present) %}
     {% set home, work = onomast.in_schema(schema), onomast.in_schema(onomast.setting('schema')) %}
     {% do adapter.create_schema(home) %}
-    {% set present = {} %}
-    {% for relation in adapter.list_relations_without_caching(home) %}
-        {% do present.update({relation.identifier: relation}) %}
-    {% endfor %}
     {% call statement() %}{{ onomast.session_settings() or 'select 1' }}{% endcall %}
 
     {% for name in tables %}
-        {% set table, built, old = onomast.in_schema(schema, name), ref('onomast', name), present.get(name) %}
-        {% set is_alike = old and old.is_table and onomast.column_types(old) == onomast.column_types(built) %}
-        {% do drop_relation(old) if old and not is_alike %}
+        {% set table, built = onomast.in_schema(schema, name), ref('onomast', name) %}
+        {% set is_alike = present.get(name) == 'table' and onomast.column_types(table) == onomast.column_types(built) %}
+        {% do drop_relation(table.incorporate(type=present[name])) if name in present and not is_alike %}
         {% call statement() %}
             {{ onomast.refill(table, built) if is_alike else 'create table ' ~ table ~ ' as select * from ' ~ built }}
         {% endcall %}

@@ -10,10 +10,15 @@ from benchmarks.servers import SERVERS
 from tests.repository import ROOT
 
 SHARED = ROOT.parent / "shared"
-# Small data needs no code generation, and compiling it takes Spark longer than running it.
+# On small data, Spark's and Java's compilers take longer than they save.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m"
 SETTINGS = {
     "postgres": {"fsync": "off"},
-    "spark": {"spark.sql.codegen.wholeStage": "false"},
+    "spark": {
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.driver.extraJavaOptions": QUICK_JAVA,
+        "spark.executor.extraJavaOptions": QUICK_JAVA,
+    },
 }
 # Invented. They reach the cleaning rules whose SQL differs most between engines.
 AWKWARD = [
@@ -30,6 +35,13 @@ AWKWARD = [
     ("Two\nLines", "", "Ends Here Jr.\n", "19104\n"),
     (None, None, None, None),
 ]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under `-n 2 --dist loadgroup`, one worker has Spark and the other has the rest."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("first" if "spark" in item.name else "second"))
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,9 @@ from dbt.cli.main import dbtRunner
 
 import onomast
 from benchmarks.comparing import largest_difference
+from benchmarks.warehouses import unbroadcast_scans
 from onomast.cli import main
+from onomast.dbt_runner import vars_flag
 from onomast.study.publishing import PRIVATE
 from tests.repository import ROOT, git_url
 
@@ -122,6 +124,13 @@ def test_nothing_of_ours_lands_among_the_users_tables(engine, built, servers):
     ]
 
 
+def test_spark_broadcasts_the_reference_tables(built, servers):
+    (scoring,) = [r.node for r in built("spark") if r.node.name == "int_records__scored"]
+    n_scans, shuffled = unbroadcast_scans(servers("spark"), scoring.compiled_code)
+    assert n_scans > 0
+    assert not shuffled
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_check_gates_a_warehouse_that_only_dbt_built(engine, built, servers, tmp_path, capsys):
     built(engine)
@@ -132,3 +141,76 @@ def test_check_gates_a_warehouse_that_only_dbt_built(engine, built, servers, tmp
     capsys.readouterr()
     assert main([*check, "--schema", "raw"]) == 1
     assert "raw does not hold a finished study" in capsys.readouterr().err
+
+
+# The tests from here on rescore, and so must come last.
+SCORED = "analytics_onomast.int_records__scored"
+
+
+def mark_scores(server):
+    """Gives every stored record a name_match that scoring would never give."""
+    if server.engine == "spark":
+        cells = ", ".join(server.sql(f"select * from {SCORED} limit 0"))
+        marked = cells.replace("name_match", "'kept' as name_match")
+        server.sql(f"create table raw.marked as select {marked} from {SCORED}")
+        server.sql(f"insert overwrite {SCORED} select * from raw.marked")
+    else:
+        server.sql(f"update {SCORED} set name_match = 'kept'")
+
+
+@pytest.fixture(scope="module")
+def rescore(dbt, built, servers, records, tmp_path_factory):
+    """Scores a changed source: 0 is new, 2 renamed, 3 moved, 4 has a new outcome, 5 is gone."""
+    changed = records.set_index("filing_id")
+    changed.loc[0] = changed.loc[10]
+    changed.loc[2, "surname"], changed.loc[3, "state"] = "Kowalski", "VT"
+    changed.loc[4, "evicted"] = "withdrawn"
+    path = tmp_path_factory.mktemp("changed") / "changed.parquet"
+    changed.drop(5).reset_index().to_parquet(path)
+    load = cache(lambda engine: servers(engine).load("changed", path))
+
+    def score(engine, *flags, **settings):
+        built(engine)
+        load(engine)
+        mark_scores(servers(engine))
+        select = ["-s", "stg_onomast__records", "int_records__scored"]
+        dbt(engine, "run", *select, *vars_flag({"relation": "raw.changed", **settings}), *flags)
+        return servers(engine).sql(f"select * from {SCORED}")
+
+    return score
+
+
+@pytest.mark.parametrize("engine", ENGINES[::-1])
+def test_a_rerun_scores_only_what_changed_and_equals_a_full_refresh(engine, rescore, refreshed):
+    found = rescore(engine)
+    assert set(found.query("name_match != 'kept'")["record_id"]) == {0, 2, 3}
+    differing = ["name_match", "scoring_hash"]
+    assert largest_difference(*(t.drop(columns=differing) for t in (found, refreshed))) <= 1e-9
+
+
+@pytest.fixture(scope="module")
+def refreshed(rescore, dbt):
+    """The changed source, scored afresh on DuckDB. The stored table is then put back."""
+    found = rescore("duckdb", "--full-refresh")
+    assert "kept" not in set(found["name_match"])
+    dbt("duckdb", "run", "-s", "stg_onomast__records", "int_records__scored")
+    return found
+
+
+@pytest.mark.parametrize("engine", ENGINES[:2])
+def test_a_change_of_pack_or_method_rescores_everything(engine, rescore, servers):
+    servers(engine).sql(
+        "update analytics_onomast.ref_names set ll_aian = -9 where name_key = 'LEE'"
+    )
+    assert "kept" not in set(rescore(engine)["name_match"])
+    assert "kept" not in set(rescore(engine, method="bisg")["name_match"])
+
+
+def test_a_repeated_key_is_refused_and_the_last_scores_stay(dbt, built, servers):
+    built("postgres")
+    count = f"select count(*) from {SCORED}"
+    before = servers("postgres").sql(count)
+    select = ["-s", "stg_onomast__records", "int_records__scored"]
+    results = dbt("postgres", "run", *select, *vars_flag({"key": "court"}), succeeds=False)
+    assert 'The key "court" is blank or repeated' in results[-1].message
+    assert servers("postgres").sql(count).equals(before)

@@ -38,6 +38,9 @@ class SparkTransfer(Transfer):
             for start in range(0, len(batch), Transfer.ROWS_PER_WRITE):
                 super().append(table, batch.slice(start, Transfer.ROWS_PER_WRITE))
 
+    def placeholder(self) -> str:
+        return "?" if self.adapter.config.credentials.method == "odbc" else "%s"
+
     def _session(self) -> Any:
         if self.adapter.config.credentials.method != "session":
             return None

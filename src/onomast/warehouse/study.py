@@ -24,6 +24,7 @@ from onomast.warehouse.source import column_settings, relation_parts
 from onomast.workspace import workspace
 
 REFERENCE = ("resource_type:seed", "path:models/reference")
+FINGERPRINT = "onomast_fingerprint"
 
 
 def build_study(
@@ -58,7 +59,7 @@ def build_study(
             **{"python_models": True, "hosted": connection.adapter.type() != "duckdb"},
         }
         build = _Build(connection, {**settings, **roles, **columns, **ours}, options.pack, scratch)
-        build.operation("claim_schemas", schema=schema)
+        build.refuse_to_overwrite(schema)
         build.reference()
         build.models(warehouse.full_refresh)
         copy_tables(connection, work, build.results, staged / DATABASE)
@@ -74,7 +75,7 @@ class _Build:
         self, connection: Connection, settings: Mapping[str, Any], pack: PackName, scratch: Path
     ) -> None:
         self._connection, self._settings, self._pack = connection, settings, pack
-        self._scratch, project = scratch, scratch / "project"
+        self._work, self._scratch, project = settings["schema"], scratch, scratch / "project"
         for source in ["macros", "models", "python_models", "seeds"]:
             shutil.copytree(PROJECT / source, project / source)
         shutil.copyfile(PROJECT / "dbt_project.yml", project / "dbt_project.yml")
@@ -94,18 +95,27 @@ class _Build:
         }
         self.results = [name for name in self._models if not PRIVATE.match(name)]
 
-    def operation(self, macro: str, **arguments: Any) -> None:
-        self._invoke("run-operation", macro, "--args", json.dumps(arguments))
+    def refuse_to_overwrite(self, schema: str) -> None:
+        """A table that bears a model's name is the user's, unless a study is beside it."""
+        for name, mark in {schema: "study_settings", self._work: FINGERPRINT}.items():
+            present = self._relations(name)
+            if mark not in present and (theirs := present.keys() & self._models.keys()):
+                raise OnomastError(
+                    f"{name}.{min(theirs)} is not part of a study, and would be replaced. "
+                    "Choose another --schema."
+                )
 
     def reference(self) -> None:
         """Seed the pack and make its tables, unless the last run made the same ones."""
-        mark, wanted = f"{self._settings['schema']}.onomast_fingerprint", fingerprint(self._pack)
-        with self._connection.between_commands() as transfer:
-            if transfer.execute(f"select * from {mark}").fetchall() == [(wanted,)]:
-                return
-        self.operation("set_fingerprint", fingerprint="")
+        wanted = fingerprint(self._pack)
+        if FINGERPRINT in self._relations(self._work):
+            with self._connection.between_commands() as transfer:
+                query = f"select * from {transfer.adapter.quote(self._work)}.{FINGERPRINT}"
+                if transfer.execute(query).fetchall() == [(wanted,)]:
+                    return
+        self._operation("set_fingerprint", fingerprint="")
         self._invoke("build", "--select", *REFERENCE, "--exclude-resource-types", "test unit_test")
-        self.operation("set_fingerprint", fingerprint=wanted)
+        self._operation("set_fingerprint", fingerprint=wanted)
 
     def models(self, full_refresh: bool) -> None:
         arguments = ["run", "--exclude", *REFERENCE, *["--full-refresh"] * full_refresh]
@@ -119,7 +129,19 @@ class _Build:
     def publish(self, schema: str) -> None:
         views = {name: self._models[name].compiled_code for name in VIEWS}
         tables = [name for name in self.results if name not in views]
-        self.operation("publish", schema=schema, tables=tables, views=views)
+        present = self._relations(schema)
+        self._operation("publish", schema=schema, tables=tables, views=views, present=present)
+
+    def _relations(self, schema: str) -> dict[str, str]:
+        """Name -> table or view."""
+        with self._connection.between_commands() as transfer:
+            database = transfer.adapter.config.credentials.database
+            home = transfer.adapter.Relation.create(database, schema)
+            found = transfer.adapter.list_relations_without_caching(home)
+        return {relation.identifier: str(relation.type) for relation in found}
+
+    def _operation(self, macro: str, **arguments: Any) -> None:
+        self._invoke("run-operation", macro, "--args", json.dumps(arguments))
 
     def _invoke(self, *arguments: str, listeners: Any = ()) -> None:
         self._connection.invoke([*arguments, *self._flags], self._manifest, listeners)

@@ -64,10 +64,13 @@ class Transfer:
             yield pa.record_batch([list(column) for column in zip(*rows, strict=True)], schema)
 
     def append(self, table: str, batch: Any) -> None:
-        mark = self.adapter.execute_macro("get_binding_char").strip()
-        rows = ", ".join([f"({', '.join([mark] * batch.num_columns)})"] * len(batch))
+        rows = ", ".join([f"({', '.join([self.placeholder()] * batch.num_columns)})"] * len(batch))
         cells = [cell for row in batch.to_pylist() for cell in row.values()]
         self.execute(f"insert into {table} values {rows}", cells)
+
+    def placeholder(self) -> str:
+        """What stands for a value in the driver's statements."""
+        return "%s"
 
     def lock(self, schema: str) -> AbstractContextManager[None]:
         """Keeps a second run out of the schema, on an engine that has locks."""

@@ -1,0 +1,60 @@
+"""Time and memory on one machine: python -m benchmarks.scale impute [ROWS] | run [ROWS]
+
+`impute` is timed on ROWS (100 million) and on a tenth of them, and `run` on ROWS (10 million).
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+import onomast
+from benchmarks.common import GROUPS, ONOMAST, P, recombined, timed
+
+CHUNK = 2_000_000
+STUDY = ["--race-ethnicity", "label", "--outcome", "evicted"]
+
+
+def write_records(path: Path, n: int, seed: int = 0, labelled: float = 0.05) -> Path:
+    """Recombined names and ZIPs, with an id, an outcome, and some labels drawn from `full`."""
+    text = dict.fromkeys(["first_name", "last_name", "zip", "label"], pa.string())
+    schema, rng = (
+        pa.schema(text | {"id": pa.int64(), "evicted": pa.bool_()}),
+        np.random.default_rng(seed),
+    )
+    with parquet.ParquetWriter(path, schema) as file:
+        for start in range(0, n, CHUNK):
+            records = recombined(min(CHUNK, n - start), seed + start)
+            p = onomast.impute(records[: 1 + int(labelled * len(records))])[P]
+            drawn = (rng.random((len(p), 1)) > p.to_numpy().cumsum(1)[:, :-1]).sum(1)
+            records.loc[p.index, "label"] = np.array(GROUPS)[drawn]
+            records["id"] = records.index + start + 1
+            records["evicted"] = rng.random(len(records)) < 0.3
+            file.write_table(pa.Table.from_pandas(records, schema), row_group_size=122_880)
+    return path
+
+
+def impute(folder: Path, rows: str = "100000000") -> None:
+    seconds = []
+    for n in int(rows) // 10, int(rows):
+        source, output = write_records(folder / "in.parquet", n, labelled=0), folder / "out.parquet"
+        timing = timed([*ONOMAST, "impute", source, "-o", output])
+        assert parquet.read_metadata(output).num_rows == n
+        print(f"impute, {n:,} rows: {timing.seconds:.1f} s, {timing.peak_gb:.2f} GB")
+        seconds.append(timing.seconds)
+        output.unlink()
+    print(f"Ten times the rows took {seconds[1] / seconds[0]:.1f} times as long.")
+
+
+def run(folder: Path, rows: str = "10000000") -> None:
+    source = write_records(folder / "in.parquet", int(rows))
+    timing = timed([*ONOMAST, "run", source, "--out", folder / "study", *STUDY])
+    print(f"run, {int(rows):,} rows: {timing.seconds:.1f} s, {timing.peak_gb:.2f} GB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        {"impute": impute, "run": run}[sys.argv[1]](Path(scratch), *sys.argv[2:])

@@ -1,0 +1,98 @@
+"""`onomast run --profile`: the whole study in each engine, against the same study of a file."""
+
+import re
+from functools import cache
+
+import pytest
+
+from benchmarks.comparing import largest_difference
+from onomast.cli import main
+from onomast.packs.store import load_pack, save_pack
+from onomast.study import Study
+
+ENGINES = ["duckdb", "postgres", "spark"]
+OPTIONS = [
+    *("--key", "filing_id", "--race", "race", "--ethnicity", "ethnicity", "--by", "court"),
+    *("--outcome", "evicted", "--outcome", "rent", "--weight", "survey_weight"),
+]
+RECORD_LEVEL = {"probabilities", "completed_records"}
+
+
+@pytest.fixture(scope="module")
+def packs(records, tmp_path_factory):
+    """Spark gets a small cut of the US pack, as test_package.py has seeded the whole there."""
+    pack, folder = load_pack("us"), tmp_path_factory.mktemp("pack")
+    places = pack.tables["places"]
+    is_wide = places["level"].isin(["state", "county"])
+    pack.tables["places"] = places[is_wide | places["code"].isin(records["home_zip"])]
+    for table in "last_names", "first_names":
+        pack.tables[table] = pack.tables[table].nlargest(5_000, "white")
+    save_pack(pack, folder)
+    return {"duckdb": "us", "postgres": "us", "spark": str(folder)}
+
+
+@pytest.fixture(scope="module")
+def file_studies(records_file, tmp_path_factory):
+    @cache
+    def study(pack):
+        out = tmp_path_factory.mktemp("expected")
+        assert main(["run", str(records_file), "--out", str(out), "--pack", pack, *OPTIONS]) == 0
+        return Study(out)
+
+    return study
+
+
+@pytest.fixture(scope="module")
+def studies(servers, packs, tmp_path_factory):
+    @cache
+    def study(engine):
+        folder = tmp_path_factory.mktemp(engine)
+        where = [
+            *servers(engine).profile(folder),
+            "--schema",
+            "study",
+            "--out",
+            str(folder / "out"),
+        ]
+        assert (
+            main(["run", "--relation", "raw.filings", *where, "--pack", packs[engine], *OPTIONS])
+            == 0
+        )
+        return Study(folder / "out")
+
+    return study
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_study_equals_that_of_a_file(engine, studies, servers, file_studies, packs):
+    study, expected, faults = studies(engine), file_studies(packs[engine]), {}
+    assert set(study.tables()) == set(expected.tables()) - RECORD_LEVEL
+    for name in set(expected.tables()) - {"provenance", "study_settings"}:
+        copies = [servers(engine).sql(f"select * from study.{name}")]
+        copies += [study.table(name)] if name not in RECORD_LEVEL else []
+        assert len(expected.table(name)), name
+        try:
+            difference = max(largest_difference(table, expected.table(name)) for table in copies)
+            assert difference <= 1e-6, difference
+        except AssertionError as error:
+            faults[name] = str(error)
+    assert not faults
+    assert {path.name for path in study.path.iterdir()} == {p.name for p in expected.path.iterdir()}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_name_is_in_the_folder_and_the_source_is_as_it_was(engine, studies, servers, records):
+    for path in filter(lambda path: path.is_file(), studies(engine).path.rglob("*")):
+        assert not re.search(b"(?i)garciahernandez|acme holdings", path.read_bytes()), path
+    assert largest_difference(servers(engine).sql("select * from raw.filings"), records) == 0
+
+
+def test_check_audits_what_the_warehouse_holds_now(studies, servers, tmp_path):
+    studies("postgres")
+    server = servers("postgres")
+    check = ["check", *server.profile(tmp_path), "--schema", "study", "--out", str(tmp_path)]
+    check += ["--min-group-labels", "1"]
+    assert main(check) == 0
+    server.sql("update study.completed_records set p_white = p_white + 2 where record_id = 5")
+    assert main(check) == 1
+    server.sql("update study.completed_records set p_white = p_white - 2 where record_id = 5")
