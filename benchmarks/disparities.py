@@ -57,15 +57,28 @@ def estimates(name: str, outcomes: list[str], draws: int) -> pd.DataFrame:
     datasets = {"none/0": records}
     for draw in range(draws):
         datasets[f"random/{draw}"] = labelled(np.ones(len(people)))
-        datasets[f"by outcome/{draw}"] = labelled(1.0 + 3 * records[outcomes[0]].to_numpy(bool, na_value=False))
+        datasets[f"by outcome/{draw}"] = labelled(
+            1.0 + 3 * records[outcomes[0]].to_numpy(bool, na_value=False)
+        )
     with tempfile.TemporaryDirectory() as out:
         study = onomast.run(
-            datasets, out, outcomes=outcomes, race_ethnicity="label", reference="white", method="bisg"
+            datasets,
+            out,
+            outcomes=outcomes,
+            race_ethnicity="label",
+            reference="white",
+            method="bisg",
         )
         rows = study.table("disparities").query("level == 'yes'")
 
     sizes = people.race_ethnicity.value_counts().reindex(["white", "black", "hispanic", "asian"])
-    rates = records[outcomes].astype(float).groupby(people.race_ethnicity).mean().loc[sizes.index[sizes >= 300]]
+    rates = (
+        records[outcomes]
+        .astype(float)
+        .groupby(people.race_ethnicity)
+        .mean()
+        .loc[sizes.index[sizes >= 300]]
+    )
     truths = pd.DataFrame({"rate": rates.stack(), "true_gap": (rates - rates.loc["white"]).stack()})
     rows = rows.join(truths, on=["group_name", "outcome"], how="inner")
     return rows.assign(set=name, labels=rows.dataset.str.split("/").str[0])
@@ -79,7 +92,9 @@ def summary(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
             "gap_error": (rows.gap - rows.true_gap).abs().where(is_gap),
             "rate_coverage": rows.rate.between(rows.low, rows.high) * 1.0,
             "rate_width": rows.high - rows.low,
-            "gap_coverage": (rows.true_gap.between(rows.gap_low, rows.gap_high) * 1.0).where(is_gap),
+            "gap_coverage": (rows.true_gap.between(rows.gap_low, rows.gap_high) * 1.0).where(
+                is_gap
+            ),
         }
     )
     tasks = measures.groupby([rows[key] for key in dict.fromkeys([*keys, "set", "outcome"])]).mean()
@@ -94,7 +109,9 @@ def main() -> None:
     tasks = FURTHER if args.further else MAIN
     rows = pd.concat([estimates(*task, args.draws) for task in tasks.items()], ignore_index=True)
     reads_labels = rows.estimator.isin(["combined", "labels_only"])
-    print(summary(rows[reads_labels | (rows.labels == "none")], ["labels", "estimator"]).to_string())
+    print(
+        summary(rows[reads_labels | (rows.labels == "none")], ["labels", "estimator"]).to_string()
+    )
     print(summary(rows[rows.is_recommended], ["labels", "set", "outcome"]).to_string())
 
 

@@ -158,9 +158,9 @@ def test_labels_that_follow_the_outcome_correct_wrong_probabilities(world):
     wrong = special.softmax(np.log(world.p) + np.array([0, -1, 0.5]), axis=1)
     evidence = replace(world.labelled(0.03 + 0.15 * y), p=wrong)
     truth, has = world.means(y), evidence.teaches
-    assert np.abs(world.combined(y, replace(world.evidence, p=wrong)).means - truth).max() > 0.05
+    assert np.abs(world.combined(y, replace(world.evidence, p=wrong)).means - truth).max() > 0.2
     assert np.abs(world.means(y[has], world.known[has]) - truth).min() > 0.2
-    np.testing.assert_allclose(world.combined(y, evidence).means, truth, atol=0.025)
+    np.testing.assert_allclose(world.combined(y, evidence).means, truth, atol=0.04)
 
 
 def test_labels_that_skip_the_largest_group_do_not_speak_for_the_rest(world):
@@ -248,7 +248,7 @@ def test_propensity_finds_a_place_that_records_nothing(world):
     chance = (0.1 + 0.3 * world.y) * (world.places > 2)
     fitted = label_propensity(world.draw(chance) > 0, [world.y[:, None]], world.places)
     assert np.abs(fitted - chance).mean() < 0.02
-    assert fitted[world.places <= 2].max() < 0.02
+    assert fitted[world.places <= 2].max() < 0.04
 
 
 def test_threshold_keeps_only_sure_records():

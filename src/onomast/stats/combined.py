@@ -18,9 +18,8 @@ from onomast.stats.propensity import label_odds, label_propensity
 from onomast.stats.sampling import Sample, thin
 from onomast.stats.tilt import (
     Belief,
-    fit_labels,
+    fit_labels_warily,
     information,
-    label_information,
     log_odds,
     normalise,
     tilted,
@@ -37,6 +36,9 @@ _SHARE_SHIFT = 0.5
 _OWN_SLOPE, _OTHER_SLOPE = 0.15, 0.04
 # and unlabelled records differ from labelled ones in ways that no number of labels reveals.
 _UNSEEN_SHIFT = 0.08
+# So that labels can overrule names: the chance that names mislead, and how far. They may then also
+# overstate or understate every effect by half.
+_MISLED, _MISLED_SHIFT = 0.25, 0.5
 # A partial label is read through an estimated table, so all of them count as at most this many.
 _PARTIAL_LABELS = 2_000
 
@@ -184,14 +186,18 @@ class Combined:
         shared = replace(self._sample.take(rows), weights=weights).shared_weights
         weights[is_open[rows]] /= max(1.0, weights[is_open[rows]].sum() / _PARTIAL_LABELS)
 
-        p, recorded = _floored(evidence.p[rows]), evidence.recorded[rows]
-        design = self._design(rows)
-        fit = fit_labels(p, recorded, design, weights, prior)
-        # A sandwich, since the weights are not counts.
-        noise = label_information(tilted(p, design @ fit.mean), recorded, design, weights * shared)
-        covariance = fit.covariance @ (noise + np.linalg.inv(prior.covariance)) @ fit.covariance
-        self._tilt = Belief(fit.mean, covariance, fit.is_converged and prior.is_converged)
-        free = np.arange(fit.mean.size - p.shape[1] ** 2)
+        free = np.arange(prior.mean.size - evidence.p.shape[1] ** 2)
+        effects = np.zeros(prior.mean.size)
+        effects[evidence.p.shape[1] : len(free)] = prior.mean[1 : -evidence.p.shape[1]].ravel()
+        wide = prior.covariance + np.outer(effects, effects) / 4
+        wide[free, free] += _MISLED_SHIFT**2
+        self._tilt = fit_labels_warily(
+            _floored(evidence.p[rows]),
+            evidence.recorded[rows],
+            self._design(rows),
+            (weights, shared),
+            [(1 - _MISLED, prior), (_MISLED, replace(prior, covariance=wide))],
+        )
         self._unseen[free, free] = _UNSEEN_SHIFT**2
 
 

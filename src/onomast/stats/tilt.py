@@ -3,10 +3,11 @@
 Coefficients have the shape (features, groups), and are flattened in that order in every matrix.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from onomast.stats import Floats
 from onomast.stats.sampling import positive_part
@@ -16,11 +17,12 @@ _CHUNK = 10_000
 
 @dataclass(frozen=True)
 class Belief:
-    """A normal distribution over a tilt's coefficients."""
+    """A normal distribution over a tilt's coefficients. `peak` is a posterior's log height."""
 
     mean: Floats
     covariance: Floats
     is_converged: bool = True
+    peak: float = 0.0
 
 
 def normalise(p: Floats) -> Floats:
@@ -84,6 +86,34 @@ def fit_labels(
     return _maximise(lambda b: terms(features @ b), prior.mean, _inverse(prior.covariance))
 
 
+def fit_labels_warily(
+    p: Floats,
+    likelihood: Floats,
+    features: Floats,
+    weights: tuple[Floats, Floats],
+    priors: Sequence[tuple[float, Belief]],
+) -> Belief:
+    """`fit_labels` under a mixture of priors, each given with its chance.
+
+    `weights` are the records' weights, which need not be counts, and their clusters' totals.
+    """
+    own, shared = weights
+    fits, log_chances = [], []
+    for chance, prior in priors:
+        fit = fit_labels(p, likelihood, features, own, prior)
+        volume = np.linalg.slogdet(fit.covariance)[1] - np.linalg.slogdet(prior.covariance)[1]
+        log_chances.append(np.log(chance) + fit.peak + volume / 2)
+        noise = label_information(
+            tilted(p, features @ fit.mean), likelihood, features, own * shared
+        )
+        sandwich = fit.covariance @ (noise + _inverse(prior.covariance)) @ fit.covariance
+        fits.append(Belief(fit.mean, sandwich, fit.is_converged and prior.is_converged))
+    chances = special.softmax(log_chances)
+    mean = np.average([fit.mean for fit in fits], 0, chances)
+    spreads = [fit.covariance + np.outer(fit.mean - mean, fit.mean - mean) for fit in fits]
+    return Belief(mean, np.average(spreads, 0, chances), all(fit.is_converged for fit in fits))
+
+
 def fit_totals(
     p: Floats, totals: Floats, features: Floats, weights: Floats, penalty: Floats
 ) -> Belief:
@@ -120,6 +150,6 @@ def _maximise(
         step = (covariance @ gradient).reshape(centre.shape)
         # The Newton decrement: the mode is within a tenth of a standard error.
         if gradient @ step.ravel() < 0.01:
-            return Belief(best + step, covariance)
+            return Belief(best + step, covariance, True, reached)
         step /= max(1.0, np.abs(step).max() / 3)
-    return Belief(best, covariance, is_converged=False)
+    return Belief(best, covariance, False, reached)
