@@ -11,7 +11,7 @@ from onomast.checks.thresholds import THRESHOLDS, given_thresholds
 from onomast.dbt_runner import pack_var
 from onomast.errors import OnomastError
 from onomast.imputing import METHODS
-from onomast.packs.manifest import PackName, read_manifest
+from onomast.packs.manifest import PackName, output_groups, read_manifest
 from onomast.roles import ROLES, flag
 
 LABELS = ("self-reported", "observed")
@@ -119,6 +119,11 @@ class StudyOptions:
             from onomast.distributions import read_benchmarks
 
             settings["benchmarks"] = read_benchmarks(self.benchmarks, manifest)
+        if self.display_groups:
+            from onomast.report.display import read_display_groups
+
+            groups = output_groups(manifest)
+            settings["display_groups"] = read_display_groups(self.display_groups, groups)
         if self.model is not None:
             from onomast.learning.model import load_model
 

@@ -29,7 +29,7 @@ from onomast.warehouse.options import Warehouse
 Say = Callable[[str], None]
 
 # The checks and the report need these, which load while dbt works in its own process.
-SLOW_IMPORTS = ("onomast.checks.expectations",)
+SLOW_IMPORTS = ("onomast.checks.expectations", "onomast.report")
 
 
 def run(sources: Any = None, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
@@ -47,7 +47,7 @@ def run_study(sources: Any, out: str | PathLike[str], keywords: dict[str, Any], 
     warehouse, options = Warehouse.pop(keywords), StudyOptions.of(keywords)
     folder = StudyFolder(out)
     with folder.replacing() as (scratch, staged):
-        folder.refuse_to_overwrite([DATABASE])
+        folder.refuse_to_overwrite([DATABASE, "report.html"])
         settings = options.settings(scratch)
         if warehouse:
             from onomast.warehouse.study import build_study
@@ -79,6 +79,8 @@ def _build(
 
 
 def _check_and_report(database: Path, staged: Path, say: Say) -> None:
+    from onomast.report import write_report
+
     checks = check_study(database, staged)
     if checks.broken:
         raise OnomastError(
@@ -86,6 +88,7 @@ def _check_and_report(database: Path, staged: Path, say: Say) -> None:
             "Please report this as a fault in onomast."
         )
     say(checks.summary())
+    write_report(database, staged)
 
 
 def _study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
