@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -12,3 +13,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data folder ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cache():
+    """Tests keep their reference databases with the checkout, and out of the user's own cache."""
+    os.environ.setdefault("ONOMAST_CACHE", str(ROOT / ".onomast_cache"))

@@ -1,0 +1,108 @@
+models:
+  - name: ref_groups
+    description: One row per group that gets a probability.
+    columns:
+      - {name: group_name, description: "The slug, as in p_<slug>.", data_tests: [unique, not_null]}
+      - {name: display_name, description: The name to show.}
+      - {name: position, description: "The order in the pack, from 1."}
+
+  - name: ref_name_counts
+    description: One row per kind of name and cleaned name, with its bearers in each group as n_<group>.
+    columns:
+      - &kind {name: kind, description: "`last`, `first` or `middle`."}
+      - &name_key {name: name_key, description: "The name in capitals, without accents or spaces; * for all unlisted names."}
+
+  - name: ref_names
+    description: >
+      One row per kind of name and cleaned name, with log Pr(name | group) as it stands in the pack
+      (ll_textbook_<group>; null if borrowed) and smoothed (ll_<group>).
+    columns: &names
+      - *kind
+      - *name_key
+      - &n_people {name: n_people, description: The count in all groups.}
+      - {name: is_borrowed, description: Whether this middle name comes from the first names or surnames.}
+
+  - name: ref_unlisted_names
+    description: The rows of ref_names for unlisted names, one per kind.
+    columns: *names
+
+  - name: ref_common_surnames
+    description: One row per surname common enough to be half of two that were run together.
+    columns: [*name_key, *n_people]
+
+  - name: ref_spelling
+    description: >
+      One row per kind and run of letters. ll_<group> is the spelling model's weight for it, plus
+      those for the shorter runs with which it starts.
+    columns:
+      - {name: kind, description: "`last` or `first`."}
+      - {name: gram, description: "Up to four characters; ^ and $ mark the ends of the name."}
+
+  - name: ref_place_counts
+    description: One row per place, with its people in each of the pack's unmerged groups as n_<group>.
+    columns: &places
+      - &place_id {name: place_id, description: "level:code; null for the whole country."}
+      - &place_level {name: place_level, description: "A level of the pack, or `none` for the whole country."}
+      - &code {name: code, description: The place's code as the pack spells it.}
+      - {name: parent_id, description: The next wider place; null for the widest.}
+
+  - name: ref_places
+    description: One row per place, with its people in each group of ref_groups as n_<group>.
+    columns: *places
+
+  - name: ref_nation
+    description: >
+      One row: the whole country's n_<group> and share_<group>, and the log share of each group in
+      the surname table (log_surname_prior_<group>).
+    columns: [*n_people]
+
+  - name: ref_place_priors
+    description: >
+      One row per place with people, and one for the country, with log Pr(group | place) as it
+      stands in the pack (log_textbook_<group>) and smoothed (log_prior_<group>).
+    columns: [*place_id, *place_level, *code]
+
+  - name: ref_place_lookups
+    description: One row per level and spelling of a place, with that place's row of ref_place_priors.
+    columns:
+      - {name: lookup_level, description: "The level at which the spelling is used; ~ for the country."}
+      - {name: lookup_key, description: "The code or alias, without punctuation or leading zeros."}
+      - {name: is_alias, description: Whether the spelling is other than the place's own code.}
+      - *place_id
+      - *place_level
+      - *code
+      - {name: level_position, description: "The rank of place_level, finest first."}
+
+  - name: ref_hispanic_races
+    description: One row per place, with its Hispanics of each race as n_<race>.
+    columns:
+      - {name: place_id, description: "level:code; nation:all for the country."}
+
+  - name: ref_scoring_queries
+    description: One row per compiled form of the scoring macro. Only the command and the API build it.
+    columns:
+      - {name: method, description: "A method, or `all`."}
+      - {name: roles, description: "The columns that the view `records` must have, with spaces between."}
+      - {name: has_steps, description: Whether it gives the probabilities after each step.}
+      - {name: preference, description: Lower is leaner.}
+      - {name: ctes, description: "The SQL, which ends in the CTE `posteriors`."}
+      - {name: evidence_columns, description: "A select list for is_business, place_id and person_hash."}
+
+unit_tests:
+  - name: empty_places_get_no_prior
+    description: ln(8/8) = 0, and the country's zero gives -1000 - ln 5.
+    model: ref_place_priors
+    config:
+      enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us') | as_bool }}"
+    given:
+      - input: ref('ref_place_counts')
+        rows:
+          - {place_id: "zip:1", place_level: zip, n_white: 8, n_black: 0, n_hispanic: 0, n_asian: 0, n_aian: 0, n_other: 0}
+          - {place_id: "zip:2", place_level: zip, n_white: 0, n_black: 0, n_hispanic: 0, n_asian: 0, n_aian: 0, n_other: 0}
+      - input: ref('ref_nation')
+        rows:
+          - {n_white: 0, n_black: 5, n_people: 5}
+    expect:
+      rows:
+        - {place_id: "zip:1", place_level: zip, log_textbook_white: 0}
+        - {place_id: null, place_level: none, log_textbook_white: -1001.6094379124341}

@@ -1,0 +1,36 @@
+"""Plain dbt, as a user runs it in this repository."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+import onomast
+from onomast.engine import SQL_METHODS
+from onomast.project import PROJECT
+
+
+def test_dbt_build_passes_and_agrees_with_the_api(tmp_path):
+    database = tmp_path / "onomast.duckdb"
+    paths = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
+    for command in ["build"], ["docs", "generate", "--no-compile"]:
+        done = subprocess.run(
+            [Path(sys.executable).with_name("dbt"), *command, *paths],
+            cwd=PROJECT,
+            env=os.environ | {"ONOMAST_DATABASE": str(database)},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout[-3000:]
+
+    seed = PROJECT / "seeds" / "demo" / "onomast_demo_records.csv"
+    records = pd.read_csv(seed, dtype=str, keep_default_na=False).query("dataset == 'small'")
+    with duckdb.connect(database, read_only=True) as con:
+        for method in SQL_METHODS:
+            mart = con.sql(f"from probabilities where dataset = 'small' and method = '{method}'")
+            expected = onomast.impute(records, method).filter(regex="^p_")
+            np.testing.assert_allclose(mart.order("record_id").df()[list(expected)], expected, atol=1e-12)
