@@ -21,8 +21,11 @@ SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
 STEPS = ("after_place", "after_last", "after_first")
 MAX_NAME = 1_000
 ENOUGH_PLACES = 100
-# The joins are written in the best order, and the other two only add planning time.
-NEEDLESS_OPTIMIZERS = "join_order,build_side_probe_side,common_subplan,regex_range"
+# The joins are written in the best order; the next two only add planning time; and statistics
+# would mark a user's Parquet column as required whenever it happens to have no nulls.
+NEEDLESS_OPTIMIZERS = (
+    "join_order,build_side_probe_side,common_subplan,regex_range,statistics_propagation"
+)
 
 
 @dataclass
@@ -95,6 +98,8 @@ class Engine:
                     f'Column "{header}" has a cell of {length:,} bytes, and the limit for a '
                     f"name or place is {MAX_NAME:,}. Check that it is the right column."
                 )
+            if length == 3 and header == roles.get("zip"):
+                self._check_short_zips(table, header)
         return int(n_records)
 
     def check_places(
@@ -121,6 +126,19 @@ class Engine:
     def row(self, query: str) -> tuple[Any, ...]:
         """The one row of a query."""
         return self.con.execute(query).fetchall()[0]
+
+    def _check_short_zips(self, table: Table, header: str) -> None:
+        """Three digits are a Puerto Rican ZIP that lost its zeros, or a ZIP cut for privacy."""
+        known = "select lookup_key from ref_place_lookups where lookup_level = 'zip'"
+        code = f"{table.column(header)}::varchar"
+        (share,) = self.row(
+            f"select avg(({code} in ({known}))::int) from {table.view} where {code} ~ '[0-9]{{3}}'"
+        )
+        if share is not None and share < 0.9:
+            raise OnomastError(
+                f'Column "{header}" seems to hold only the first three digits of each ZIP, which '
+                f'the pack has no counts for. Give whole ZIPs, or use --ignore "{header}".'
+            )
 
     def _prepare(
         self, table: Table, roles: Mapping[str, str], method: str, explain: bool

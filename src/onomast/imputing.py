@@ -13,7 +13,13 @@ from onomast.packs.manifest import PackName
 from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_roles
 from onomast.tables import Table, file_format
 from onomast.tables.reading import open_frame
-from onomast.tables.writing import check_output, convert, whole_file, write_in_order
+from onomast.tables.writing import (
+    check_output,
+    convert,
+    needs_converting,
+    whole_file,
+    write_in_order,
+)
 
 METHODS = (*SQL_METHODS, "fbisg", "learned")
 
@@ -92,7 +98,11 @@ def impute_file(source: Path, output: Path, options: Options, say: Callable[[str
             check_height(n_records)
         with progress(engine.con, "Scoring"):
             rows, added = _scored(engine, table, roles, options, table.headers)
-            stage = draft if kind == "parquet" else engine.workdir / "scored.parquet"
+            stage = (
+                engine.workdir / "scored.parquet"
+                if needs_converting(engine.con, table, draft)
+                else draft
+            )
             result = write_in_order(engine.con, table, rows, added, stage, [*roles.values()])
             matches = _check_result(engine, table, roles, n_records, result)
         if stage != draft:

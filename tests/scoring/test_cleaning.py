@@ -127,7 +127,9 @@ def test_names_are_cleaned(names, kind):
 
 
 def test_full_names_are_parsed():
-    assert dict(zip(FULL_NAMES, found({"name": list(FULL_NAMES)})["keys"], strict=True)) == FULL_NAMES
+    assert (
+        dict(zip(FULL_NAMES, found({"name": list(FULL_NAMES)})["keys"], strict=True)) == FULL_NAMES
+    )
 
 
 @pytest.mark.parametrize("column", ["last_name", "full_name"])
@@ -143,7 +145,13 @@ def test_the_finest_place_that_matches_is_used():
 
 
 def test_double_and_unlisted_names_are_scored_by_what_they_hold():
-    surnames = ["Quiroga-Zamudio", "Quiroga Zamudio", "Quirogazamudio", "Wroblewskowicz", "Okonkwoji"]
+    surnames = [
+        "Quiroga-Zamudio",
+        "Quiroga Zamudio",
+        "Quirogazamudio",
+        "Wroblewskowicz",
+        "Okonkwoji",
+    ]
     result = found({"last_name": surnames})
     assert list(result["name_match"]) == ["last_parts"] * 3 + ["last_unlisted"] * 2
     assert result["p_hispanic"][:3].nunique() == 1

@@ -33,4 +33,6 @@ def test_dbt_build_passes_and_agrees_with_the_api(tmp_path):
         for method in SQL_METHODS:
             mart = con.sql(f"from probabilities where dataset = 'small' and method = '{method}'")
             expected = onomast.impute(records, method).filter(regex="^p_")
-            np.testing.assert_allclose(mart.order("record_id").df()[list(expected)], expected, atol=1e-12)
+            np.testing.assert_allclose(
+                mart.order("record_id").df()[list(expected)], expected, atol=1e-12
+            )

@@ -14,7 +14,12 @@ OTHERS = "ALL OTHER NAMES"
 
 def saved(folder, groups, tables, **manifest):
     groups = [{"name": group, "slug": group} for group in groups]
-    manifest = {"format": 1, "name": "test", "groups": groups, "levels": [{"name": "area"}]} | manifest
+    manifest = {
+        "format": 1,
+        "name": "test",
+        "groups": groups,
+        "levels": [{"name": "area"}],
+    } | manifest
     tables["places"] = tables["places"].assign(level="area", parent_level="", parent_code="")
     save_pack(Pack(manifest, tables), folder)
     return folder
@@ -67,7 +72,9 @@ def test_zeros_that_clash_still_give_an_answer(pack):
 
 
 def test_full_smooths_weights_and_explains(pack):
-    row, result = odds(pack, "full", first_name="Kit", middle_name="Ash", last_name="Elm", area="South")
+    row, result = odds(
+        pack, "full", first_name="Kit", middle_name="Ash", last_name="Elm", area="South"
+    )
     place = (20 + 10 * 81 / 102) / (0 + 10 * 21 / 102)
     last = place * (0 + 1) / (40 + 1)
     first = last * ((10 + 1) / (40 + 1)) ** 0.5
@@ -89,7 +96,9 @@ def test_the_sql_applies_the_spelling_model_as_it_was_fitted():
     counts = us.tables["last_names"].set_index("name")
     unlisted = counts.loc[OTHERS] / counts.sum()
     spelt = spelling_evidence(us.tables["spelling"].query("kind == 'last'"), names, GROUPS)
-    scored = onomast.impute(pd.DataFrame({"last_name": [*names, None]})).filter(like="p_").to_numpy()
+    scored = (
+        onomast.impute(pd.DataFrame({"last_name": [*names, None]})).filter(like="p_").to_numpy()
+    )
     prior, strays = scored[-1], us.manifest["smoothing"]["strays"]
     expected = prior * (unlisted.to_numpy() * np.exp(spelt)) ** us.manifest["weights"]["last"]
     expected = (1 - strays) * expected / expected.sum(axis=1, keepdims=True) + strays * prior
@@ -99,7 +108,9 @@ def test_the_sql_applies_the_spelling_model_as_it_was_fitted():
 def test_published_figures_come_back():
     records = pd.DataFrame({"last_name": ["Smith", "Garcia"], "zip": "19104"})
     surname = onomast.impute(records, "surname")
-    assert [surname["p_white"][0], surname["p_hispanic"][1]] == pytest.approx([0.6799, 0.912], abs=2e-4)
+    assert [surname["p_white"][0], surname["p_hispanic"][1]] == pytest.approx(
+        [0.6799, 0.912], abs=2e-4
+    )
     assert onomast.impute(records, "geography")["p_hispanic"][0] == pytest.approx(3176 / 50248)
 
 
@@ -126,11 +137,18 @@ def test_us4_is_the_sum_of_its_parts():
 )
 def test_goldens(shared, tmp_path, merged, goldens):
     def counts(name):
-        table = pd.read_csv(shared / "golden" / f"{name}_counts.csv").rename(columns={"place": "code"})
+        table = pd.read_csv(shared / "golden" / f"{name}_counts.csv").rename(
+            columns={"place": "code"}
+        )
         return table.assign(other=table["other"] + merged * table["aian"])
 
     groups = [group for group in GROUPS if group != "aian" or not merged]
-    files = {"last_names": "surname", "first_names": "first", "middle_names": "middle", "places": "place"}
+    files = {
+        "last_names": "surname",
+        "first_names": "first",
+        "middle_names": "middle",
+        "places": "place",
+    }
     pack = saved(tmp_path, groups, {table: counts(name) for table, name in files.items()})
     records = pd.read_csv(shared / "golden" / "records.csv")
     for golden, (method, ignore) in goldens.items():

@@ -13,7 +13,24 @@ from onomast.engine import SQL_METHODS
 from onomast.packs.manifest import read_manifest
 from onomast.roles import NAME_ROLES, PLACE_ROLES, find_roles
 
-WORDS = ["Jr", "Dr.", "de", "la", "&", "and", ",", "-", "'", "O", "LLC", "aka", "Ann", "LEE", "37", "."]
+WORDS = [
+    "Jr",
+    "Dr.",
+    "de",
+    "la",
+    "&",
+    "and",
+    ",",
+    "-",
+    "'",
+    "O",
+    "LLC",
+    "aka",
+    "Ann",
+    "LEE",
+    "37",
+    ".",
+]
 CELLS = st.one_of(
     st.text(st.characters(codec="utf-8"), max_size=30),
     st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join),
@@ -30,14 +47,21 @@ def p(frame, method="full"):
 @pytest.fixture(scope="module")
 def records():
     rng = np.random.default_rng(1)
-    choices = {"first_name": FIRST, "middle_name": [*FIRST, ""], "last_name": LAST, "zip": ["02139", "60619", ""]}
+    choices = {
+        "first_name": FIRST,
+        "middle_name": [*FIRST, ""],
+        "last_name": LAST,
+        "zip": ["02139", "60619", ""],
+    }
     return pd.DataFrame({role: rng.choice(values, 300) for role, values in choices.items()})
 
 
 @pytest.mark.parametrize("method", SQL_METHODS)
 def test_order_and_batch_change_nothing(records, method):
     some = records.sample(40, random_state=2)
-    pd.testing.assert_frame_equal(p(some, method), p(records, method).loc[some.index], check_exact=True)
+    pd.testing.assert_frame_equal(
+        p(some, method), p(records, method).loc[some.index], check_exact=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,7 +98,11 @@ def test_any_text_is_scored(cells):
 
 
 @settings(max_examples=200, derandomize=True)
-@given(st.lists(st.text(max_size=8) | st.sampled_from(["ZIP", "zip code", "Name", "LNAME"]), max_size=6))
+@given(
+    st.lists(
+        st.text(max_size=8) | st.sampled_from(["ZIP", "zip code", "Name", "LNAME"]), max_size=6
+    )
+)
 def test_any_headers_give_distinct_columns_or_a_clear_refusal(headers):
     try:
         roles = find_roles(headers, {}, (), read_manifest("us"))

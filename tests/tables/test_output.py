@@ -61,7 +61,9 @@ def test_the_input_is_never_replaced(impute, tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_the_old_output_and_no_scratch(large, tmp_path, stop):
     (tmp_path / "out.csv").write_text("old")
-    process = start(large, tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = start(
+        large, tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
     while not list(tmp_path.glob("scratch/*/scored.parquet")) and process.poll() is None:
         time.sleep(0.002)
     modes = {path.stat().st_mode & 0o777 for path in tmp_path.glob("**/*onomast-*")}
@@ -74,7 +76,9 @@ def test_an_interrupt_leaves_the_old_output_and_no_scratch(large, tmp_path, stop
 
 def test_a_full_disk_leaves_nothing(large, tmp_path):
     process = start(
-        large, tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**7, 10**7))
+        large,
+        tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**7, 10**7)),
     )
     assert "File too large" in process.communicate()[1]
     assert (process.returncode, left_behind(tmp_path)) == (1, ["scratch"])

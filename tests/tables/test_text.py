@@ -6,7 +6,9 @@ import gzip
 import pytest
 
 CLEAN = 'id,Last Name,ZIP code,note\n007,NULL,02139,"a, ""b"""\n007,NULL,02139,\n8,Peña,,TRUE\n'
-SEMICOLONS = 'id;Last Name;ZIP code;note\n007;NULL;02139;"a, ""b"""\n007;NULL;02139;\n8;Peña;;TRUE\n'
+SEMICOLONS = (
+    'id;Last Name;ZIP code;note\n007;NULL;02139;"a, ""b"""\n007;NULL;02139;\n8;Peña;;TRUE\n'
+)
 
 
 def rows(path):
@@ -60,16 +62,22 @@ def test_other_encodings_must_be_named(impute, encoding):
 
 
 def test_odd_headers_and_paths_stay_text(impute):
-    headers = ["", "x", "X", "x", "record_id", "c0", "it's \"{{ 1 }}\"; --", "rowid"]
+    headers = ["", "x", "X", "x", "record_id", "c0", 'it\'s "{{ 1 }}"; --', "rowid"]
     text = ',x,X,x,record_id,c0,"it\'s ""{{ 1 }}""; --",rowid\n1,2,3,4,5,6,Tran,8\n'
-    result = rows(impute(text, "--last-name", headers[6], name="a 'b' [c]*.csv", out="d \"e'[f].csv"))
+    result = rows(
+        impute(text, "--last-name", headers[6], name="a 'b' [c]*.csv", out="d \"e'[f].csv")
+    )
     assert result[0][:8] == headers
     assert result[1][:8] == ["1", "2", "3", "4", "5", "6", "Tran", "8"]
     assert result[1][-2] == "last"
 
 
 def test_one_column_keeps_its_commas(impute):
-    assert [row[0] for row in rows(impute("name\nBell, Ann\nTran, Linh\n"))] == ["name", "Bell, Ann", "Tran, Linh"]
+    assert [row[0] for row in rows(impute("name\nBell, Ann\nTran, Linh\n"))] == [
+        "name",
+        "Bell, Ann",
+        "Tran, Linh",
+    ]
 
 
 def test_a_header_alone_gives_a_header(impute):

@@ -50,6 +50,14 @@ def test_parquet_keeps_its_schema(impute, tmp_path):
     assert result["place_match"].to_pylist() == ["zip", "none"]
 
 
+def test_plain_parquet_keeps_its_types_and_the_pandas_index(impute, tmp_path):
+    frame = FRAME.assign(n=pd.array([1, None, 3], "Int32"), ok=True).set_axis([7, 3, 5])
+    frame.to_parquet(tmp_path / "in.parquet")
+    path = impute(tmp_path / "in.parquet", out="out.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(path)[list(frame)], frame)
+    assert pq.read_schema(path).field("zip") == pa.field("zip", pa.int64())
+
+
 def test_a_sheet_keeps_its_cells_and_gains_no_formula(impute, tmp_path):
     cells = [["Tran", 2139, "=1+1", datetime.datetime(2026, 1, 2)], [True, "19104", 7.5, None]]
     book = openpyxl.Workbook()

@@ -41,8 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"onomast: {error}", file=sys.stderr)
         return 1
     except (KeyboardInterrupt, RuntimeError) as error:
-        # DuckDB wraps an interrupt in a RuntimeError.
-        if not isinstance(error.__cause__ or error, KeyboardInterrupt):
+        # DuckDB turns an interrupt into a RuntimeError.
+        if isinstance(error, RuntimeError) and str(error) != "Query interrupted":
             raise
         print("onomast: interrupted.", file=sys.stderr)
         return 130

@@ -31,7 +31,10 @@ def read_sheet(
                 f"{path} has no sheet {sheet}. It has {', '.join(book.sheet_names)}."
             )
         names = book.sheet_names if sheet is None else [sheet]
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in names
+        }
     except (CalamineError, zipfile.BadZipFile):
         raise OnomastError(
             f"{path} is damaged, locked by a password, or not xlsx. Save it again as xlsx."

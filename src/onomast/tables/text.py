@@ -128,13 +128,14 @@ def _load(con: duckdb.DuckDBPyConnection, table: Table, path: Path, options: str
     types = ", ".join(f"{cell}: 'varchar'" for cell in cells)
     # Nearly every cell starts above a space, which spares it the trim.
     has_text = " or ".join(f"{c} >= '!' or trim({c}, ' ' || chr(9)) <> ''" for c in cells)
+    # If DuckDB took empty cells for nulls, it would let a row end in one too many.
     compression = "gzip" if path.suffix.lower() == ".gz" else "none"
     con.execute(
         f"""
-        create temp table {table.view}_rows as
-        select * from read_csv(
+        create temp table {table.view}_rows ({", ".join(cells)}) as
+        select nullif(columns(*), '') from read_csv(
             {file_literal(path)}, columns = {{{types}}}, {options},
-            header = true, quote = '"', escape = '"', auto_detect = false,
+            header = true, quote = '"', escape = '"', auto_detect = false, nullstr = chr(1),
             compression = '{compression}', hive_partitioning = false
         )
         where {has_text};

@@ -14,6 +14,8 @@ from onomast.errors import OnomastError
 from onomast.quoting import file_literal, identifier, literal
 from onomast.tables import Table, distinct_headers, file_format
 
+PLAIN_TYPES = {"VARCHAR", "BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "DATE"}
+
 
 def check_output(path: Path, inputs: list[Path]) -> None:
     """Refuse, before any work, a path that cannot or must not be written."""
@@ -75,14 +77,29 @@ def write_in_order(
     return written
 
 
+def needs_converting(con: duckdb.DuckDBPyConnection, table: Table, path: Path) -> bool:
+    """Whether `write_in_order` alone would give the wrong format, or change a column's type."""
+    if file_format(path) != "parquet":
+        return True
+    types = {str(kind) for kind in con.sql(f"from {table.view}").types}
+    return table.format == "parquet" and (
+        not types <= PLAIN_TYPES or "categorical" in _notes(con, table)
+    )
+
+
 def convert(
     con: duckdb.DuckDBPyConnection, table: Table, rows: str, added: list[str], path: Path
 ) -> None:
-    """Write `rows`, the table's columns and then `added`, as text, xlsx or Stata."""
+    """Write `rows`, the table's columns and then `added`, in the format of `path`."""
     kind, headers = file_format(path), table.headers + added
     original = table.original if table.format == kind else None
     if kind == "text":
-        con.execute(f"copy (from {rows}) to {literal(path)} ({_text_options(path, headers)})")
+        options = _text_options(path, headers, not con.sql(f"from {rows} limit 1").fetchall())
+        con.execute(f"copy (from {rows}) to {literal(path)} ({options})")
+    elif kind == "parquet":
+        from onomast.tables.parquet import write_beside
+
+        write_beside(table.original, con.sql(f"select {', '.join(added)} from {rows}"), path)
     elif kind == "xlsx":
         from onomast.tables.sheets import write_sheet
 
@@ -101,13 +118,13 @@ def convert(
         write_stata(path, stored.pop("frame").join(frame.iloc[:, -len(added) :]), **stored)
 
 
-def _text_options(path: Path, headers: list[str]) -> str:
+def _text_options(path: Path, headers: list[str], is_empty: bool) -> str:
     """The header goes in as a prefix, since DuckDB would rename blank and repeated ones."""
     name = path.name.lower()
     separator = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
     line = io.StringIO()
     csv.writer(line, delimiter=separator).writerow(headers)
-    header = line.getvalue().removesuffix("\r\n") + "\n"
+    header = line.getvalue().removesuffix("\r\n") + ("" if is_empty else "\n")
     return (
         f"format csv, header false, delim {literal(separator)}, prefix {literal(header)}, "
         f"suffix {literal(chr(10))}, compression {'gzip' if name.endswith('.gz') else 'none'}"

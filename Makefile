@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
+export DO_NOT_TRACK := 1
+
+.PHONY: help demo test test-warehouses test-installs lint format build docs bench
+
+help:  ## List the targets
+	@sed -n 's/:.*  ## /\t/p' Makefile | expand -t 18
+
+demo: .venv/.core  ## Run the court study on generated records
+	$(BIN)/onomast demo
+
+test: lint  ## Lint, then run pytest, which includes dbt build
+	$(BIN)/pytest -n auto --dist loadfile --ignore tests/warehouses --ignore tests/installs
+
+test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their server and Java
+	$(BIN)/pytest -n 2 --dist loadfile tests/warehouses
+
+test-installs: .venv/.dev  ## Test a wheel, and an install from git
+	$(BIN)/pytest -n 2 tests/installs
+
+lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests/dbt
+
+format: .venv/.dev  ## Format the Python code
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+
+build: .venv/.core  ## Build every table in onomast.duckdb, from generated records
+	$(BIN)/dbt build
+
+docs: build  ## Write dbt's catalogue of models and columns to target/
+	$(BIN)/dbt docs generate --static
+
+bench: .venv/.dev  ## Measure accuracy on the real records in ../shared/truth
+	$(BIN)/python -m benchmarks.accuracy
+
+.venv/.core: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	touch $@
+
+.venv/.dev: .venv/.core
+	$(INSTALL) -e '.[dev]'
+	touch $@
+
+.venv/.warehouses: .venv/.dev
+	$(INSTALL) -e '.[dev,postgres,spark]'
+	touch $@
