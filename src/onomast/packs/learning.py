@@ -194,5 +194,7 @@ def _smoothed(
     )
     listed = (names["holders"] >= min_count).to_numpy()
     if listed.any():
-        names.loc[listed, slugs] = smooth_counts(counts[listed], expected[listed])
+        cells = np.ix_(listed, counts.sum(axis=0) >= 1)
+        counts[cells] = smooth_counts(counts[cells], expected[cells])
+        names[slugs] = counts
     return shareable(names, slugs, min_count), spelling
