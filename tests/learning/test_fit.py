@@ -92,11 +92,10 @@ def test_a_mismatched_pack_or_feature_is_refused(deaths, model_file):
 
 
 def test_a_correction_that_does_not_win_is_not_kept(deaths):
-    # The labels are drawn from `full`, so a correction can only follow their noise.
-    records = onomast.impute(deaths.drop_duplicates("county")[:60], pack="us4")
-    drawn = np.random.default_rng(0).multinomial(1, records[P]).argmax(axis=1)
-    given = records[["county", "last_name"]].assign(race_ethnicity=np.array(GROUPS)[drawn])
-    model = onomast.fit(given, **US4)
+    # Each group is held out whole, so a correction can only point away from it.
+    given = deaths[:500].drop(columns="last_name").assign(team=deaths.race_ethnicity)
+    records = onomast.impute(given, pack="us4")
+    model = onomast.fit(given, cluster="team", **US4)
     assert not model.beats_full
     np.testing.assert_allclose(
         onomast.impute(given, pack="us4", model=model)[P], records[P], atol=1e-4

@@ -107,6 +107,12 @@ def test_trees_are_dropped_when_there_is_nothing_to_learn():
     assert learn(make(8000)).trees is None
 
 
+@pytest.mark.parametrize("n_clusters", [1, 2, 3])
+def test_a_few_large_clusters_can_be_held_out(n_clusters):
+    records = make(11_000).assign(cluster=np.arange(11_000) % n_clusters)
+    assert np.abs(crossed(records) - records[FULL].to_numpy()).mean() < 0.03
+
+
 def test_a_group_without_labels_is_never_ruled_out():
     records = make(8000, shift=np.array([0, 0, -50])).assign(x=np.arange(8000.0))
     records.loc[(records.x % 2000 < 500) & (records.p_a > 0.5), "label"] = 1

@@ -60,8 +60,8 @@ def cross_fit(
     # The fewest folds that still give each model all the labels that it can use.
     spare = max(1 - effort.training / len(groups) / has_label.sum(), 1 / MAX_FOLDS)
     n_folds = math.ceil(1 / spare)
-    # The lowest digits pick who is kept back from the trees, and the highest who is sampled.
-    folds = (records["person"].to_numpy() >> 8) % n_folds
+    # The highest digits pick who is sampled, so the lowest pick the fold.
+    folds = records["person"].to_numpy() % n_folds
     p = np.empty((len(records), len(groups)), order="F")
 
     def score(fold: int) -> None:

@@ -73,7 +73,9 @@ def _boost(
     """Add trees to `scores` for as long as they help on some people who are kept back."""
     import lightgbm
 
-    kept_back = people % max(8, len(people) // MAX_KEPT_BACK) == 0
+    kept_back = pd.factorize(people)[0] % max(8, len(people) // MAX_KEPT_BACK) == 0
+    if kept_back.all():  # everyone is in one cluster
+        return None
     columns = inputs.tree_columns()
     train, check = (
         lightgbm.Dataset(
