@@ -29,6 +29,10 @@ def test_a_small_group_takes_the_next_smallest_with_it_until_they_are_not_small(
     assert hide(sizes, [["row"]])[0].tolist() == [bool(flag) for flag in expected]
 
 
+def test_a_cell_that_nothing_could_cover_does_not_take_the_table_with_it():
+    assert hide([500, 4, 40, 90]).tolist() == [[False, True, True, False]]
+
+
 def solvable(hidden):
     """Hidden cells that no change which keeps every row and column total can move."""
     row, column = np.nonzero(hidden)

@@ -5,7 +5,7 @@ import math
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -33,13 +33,17 @@ STYLE = {
 }
 
 
-def curves(table: pd.DataFrame, x: str, y: str, lead: str, titles: Sequence[str]) -> Markup:
-    """A panel for each `label` and a line for each `method`, on axes from 0 to 1 with `titles`."""
-    methods = [lead, *(method for method in table["method"].unique() if method != lead)]
+def curves(table: pd.DataFrame, dataset: str, lead: str, titles: Mapping[str, str]) -> Markup:
+    """A panel for each `label` and a line for each `method`. `titles` names the x and y columns."""
+    x, y = titles
+    # A method looks the same in every dataset, unless it leads there.
+    styles = {method: _style(n) for n, method in enumerate(table["method"].unique(), 1)}
+    styles = {lead: LEAD} | styles | {lead: LEAD}
+    table = table[table["dataset"] == dataset]
     panels = list(table.dropna(subset=[x, y]).groupby("label", sort=False))
     if not panels:
         return Markup()
-    columns = 3 if len(panels) in (5, 6, 9) else 4
+    columns = 3 if len(panels) in (1, 2, 3, 5, 6, 9) else 4
     rows = math.ceil(len(panels) / columns)
     height = 2.35 * rows + 0.9
     with _figure(height) as (figure, render):
@@ -54,11 +58,11 @@ def curves(table: pd.DataFrame, x: str, y: str, lead: str, titles: Sequence[str]
             axes.set_title(textwrap.fill(label, 110 // columns), y=1)
             axes.plot([0, 1], [0, 1], color="#999999", linestyle=":", linewidth=1)
             for method, line in points.sort_values([x, y]).groupby("method"):
-                style = _style(methods.index(method)) | {"markevery": math.ceil(len(line) / 6)}
+                style = styles[method] | {"markevery": math.ceil(len(line) / 6)}
                 (handles[method],) = axes.plot(line[x].to_numpy(), line[y].to_numpy(), **style)
-        figure.supxlabel(titles[0], y=0.08 / height, fontsize=10)
-        figure.supylabel(titles[1], x=0.005, fontsize=10)
-        shown = [method for method in methods if method in handles]
+        figure.supxlabel(titles[x], y=0.08 / height, fontsize=10)
+        figure.supylabel(titles[y], x=0.005, fontsize=10)
+        shown = [method for method in styles if method in handles]
         figure.legend([handles[m] for m in shown], shown, loc="upper center", ncols=6)
         return render()
 
@@ -86,6 +90,9 @@ def intervals(table: pd.DataFrame, lead: str, title: str, is_share: bool = True)
         axes.set(ylim=(len(labels) - 0.4, -0.5), xlabel=title)
         axes.grid(axis="x", color="#e3e3e3")
         if is_share:
+            # Least squares may give a share beyond 100%, which the tables show.
+            left, right = axes.get_xlim()
+            axes.set_xlim(max(left, -0.02), min(right, 1.02))
             axes.xaxis.set_major_formatter(PercentFormatter(1))
         figure.legend(handles, [name[:36] for name in series], loc="upper right", ncols=4)
         return render()

@@ -18,17 +18,17 @@ def publishable(
     tables: Mapping[str, pd.DataFrame], min_cell: float, ethnicity: str | None
 ) -> dict[str, pd.DataFrame]:
     """The tables that may be shared, with small cells and their complements blanked."""
-    cells = _Cells(tables["audit_coverage"], min_cell)
+    cells = _Cells(tables["audit_coverage"], tables["classification"], min_cell)
     hiders: dict[str, Callable[[pd.DataFrame], Bools]] = {
         "match_rates": lambda t: hide_cells(t, [["dataset", "evidence"]], min_cell),
         "method_scores": lambda t: t["n"] < min_cell,
         "calibration": lambda t: hide_cells(
-            t, [["dataset", "method", "group_name"]], min_cell, cells.few_labelled(t)
+            t, [["dataset", "method", "group_name"]], min_cell, cells.few_judged(t)
         ),
-        "classification": cells.few_labelled,
+        "classification": cells.few_judged,
         "confusion": cells.confusion,
-        "pairwise_auc": lambda t: cells.few_labelled(t) | cells.few_labelled(t, "other_group"),
-        "roc_curves": cells.few_labelled,
+        "pairwise_auc": lambda t: cells.few_judged(t) | cells.few_judged(t, "other_group"),
+        "roc_curves": cells.few_judged,
         "split_shares": lambda t: cells.split(t.assign(group_name=ethnicity)),
         "group_shares": lambda t: cells.estimates(t, ["rule"]) | cells.close_rules(t),
         "disparities": lambda t: cells.estimates(t, ["outcome"], ["stratum"]),
@@ -53,23 +53,21 @@ def publishable(
 class _Cells:
     """Which rows to hide. Tables hide the same groups, lest one give what another holds back."""
 
-    def __init__(self, coverage: pd.DataFrame, min_cell: float) -> None:
+    def __init__(self, coverage: pd.DataFrame, classified: pd.DataFrame, min_cell: float) -> None:
         self.min_cell = min_cell
-        groups = pd.MultiIndex.from_frame(coverage[["dataset", "group_name"]])
         self.labelled, self.expected = (
-            groups[hide_cells(coverage.assign(n=coverage[count]), [["dataset"]], min_cell)]
+            coverage[hide_cells(coverage.assign(n=coverage[count]), [["dataset"]], min_cell)]
             for count in ("n_labelled", "n_expected")
         )
+        # Another tool may have scored only some of a group's labelled records.
+        start = _among(classified, self.labelled)
+        self.judged = classified[hide_cells(classified, [["dataset", "method"]], min_cell, start)]
 
-    def few_labelled(self, table: pd.DataFrame, group: str = "group_name") -> Bools:
-        return np.asarray(pd.MultiIndex.from_frame(table[["dataset", group]]).isin(self.labelled))
-
-    def few_expected(self, table: pd.DataFrame) -> Bools:
-        groups = pd.MultiIndex.from_frame(table[["dataset", "group_name"]])
-        return np.asarray(groups.isin(self.expected))
+    def few_judged(self, table: pd.DataFrame, group: str = "group_name") -> Bools:
+        return _among(table.assign(group_name=table[group]), self.judged, "method")
 
     def confusion(self, table: pd.DataFrame) -> Bools:
-        hidden = self.few_labelled(table, "true_group")
+        hidden = self.few_judged(table, "true_group")
         # Sensitivity gives the diagonal, so only a cell off it can cover another.
         off = (table["true_group"] != table["predicted_group"]).to_numpy()
         totals = [["dataset", "method", side] for side in ("true_group", "predicted_group")]
@@ -77,8 +75,8 @@ class _Cells:
         return np.asarray(hidden | (table["n"] < self.min_cell))
 
     def split(self, table: pd.DataFrame) -> Bools:
-        from_few = (table["learned_from"] == "labels") & self.few_labelled(table)
-        return np.asarray(from_few | self.few_expected(table))
+        from_few = (table["learned_from"] == "labels") & _among(table, self.labelled)
+        return np.asarray(from_few | _among(table, self.expected))
 
     def close_rules(self, table: pd.DataFrame) -> Bools:
         """Counting rules differ by the people named second, who must not be a small cell."""
@@ -96,8 +94,15 @@ class _Cells:
         cells = by_cell[["n_used", "n_expected"]].min().min(axis=1).reset_index(name="n")
         totals = [[*scope, *strata], [*scope, "group_name"]] if strata else [scope]
         is_labels_only = (cells["estimator"] == "labels_only").to_numpy()
-        start = self.few_expected(cells) | (is_labels_only & self.few_labelled(cells))
+        start = _among(cells, self.expected) | (is_labels_only & _among(cells, self.labelled))
         return np.asarray(hide_cells(cells, totals, self.min_cell, start)[by_cell.ngroup()])
+
+
+def _among(table: pd.DataFrame, chosen: pd.DataFrame, *more: str) -> Bools:
+    """Which rows have the dataset and group of one of the `chosen` rows."""
+    keys = ["dataset", "group_name", *more]
+    rows, wanted = (pd.MultiIndex.from_frame(frame[keys]) for frame in (table, chosen))
+    return np.asarray(rows.isin(wanted))
 
 
 def _blank(table: pd.DataFrame, hidden: Bools) -> pd.DataFrame:

@@ -33,7 +33,8 @@ def merge_shares(shares: pd.DataFrame, merges: Merges) -> pd.DataFrame:
     The interval is the sum of the parts' ends, which is wider than it need be.
     """
     merged_into = {part: name for name, parts in merges.items() for part in parts}
-    shares = shares.assign(label=shares["group_name"].map(merged_into).fillna(shares["label"]))
+    shown = map(merged_into.get, shares["group_name"], shares["label"])
+    shares = shares.assign(label=list(shown))
     keys = ["dataset", "estimator", "rule", "benchmark", "is_recommended"]
     parts = shares.groupby([*keys, "label"], dropna=False, sort=False)
     merged = parts[["share", "low", "high", "benchmark_share"]].sum(skipna=False)

@@ -29,12 +29,16 @@ def hide_cells(
         for keys in totals
         for members in cells.groupby(list(keys), dropna=False).indices.values()
     ]
+    # No complement helps a cell that the totals alone give, such as the only one in its line.
+    beyond_help = _given_away(lines, size > 0)
     while True:
         before = hidden.sum()
         for line in lines:
             _cover_line(line, size, hidden, min_cell)
-        if hidden.sum() == before and not _cover_solvable(lines, size, hidden):
-            return hidden
+        if hidden.sum() == before:
+            exposed = _given_away(lines, hidden) & ~beyond_help
+            if not any(_hide_smallest(line, size, hidden) for line in lines if exposed[line].any()):
+                return hidden
 
 
 def _hide_smallest(line: Ints, size: Floats, hidden: Bools) -> bool:
@@ -54,16 +58,15 @@ def _cover_line(line: Ints, size: Floats, hidden: Bools, min_cell: float) -> Non
             return
 
 
-def _cover_solvable(lines: list[Ints], size: Floats, hidden: Bools) -> bool:
-    """Hide one more cell, beside one that several totals together still give away."""
+def _given_away(lines: list[Ints], hidden: Bools) -> Bools:
+    """The hidden cells that can be solved for, from all the totals together."""
     secrets = [line[hidden[line]] for line in lines]
     if not any(secret.size for secret in secrets):
-        return False
+        return np.zeros_like(hidden)
     columns = np.concatenate(secrets)
     rows = np.repeat(np.arange(len(lines)), [secret.size for secret in secrets])
-    sums = csr_array((np.ones(columns.size), (rows, columns)), shape=(len(lines), size.size))
-    # Solve for made-up values from their totals alone: those that come back are given away.
-    made_up = np.random.default_rng(0).uniform(1, 2, size.size)
+    sums = csr_array((np.ones(columns.size), (rows, columns)), shape=(len(lines), hidden.size))
+    # Solve for made-up values from their totals alone, and see which come back.
+    made_up = np.random.default_rng(0).uniform(1, 2, hidden.size)
     solved = lsqr(sums, sums @ made_up, atol=1e-13, btol=1e-13)[0]
-    given_away = np.abs(solved - made_up) < 1e-7
-    return any(_hide_smallest(line, size, hidden) for line in lines if given_away[line].any())
+    return np.asarray(np.abs(solved - made_up) < 1e-7)
