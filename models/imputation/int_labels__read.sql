@@ -19,7 +19,7 @@ labels as (
 -- and of nobody else. Judged on them alone, every method would seem to miss Hispanics.
 select
     *,
-    group_label is not null
-    and max(case when group_label is null or is_hispanic then 0 else 1 end)
-        over (partition by dataset) = 1 as has_label
+    group_label is not null and 1 = max(
+        case when group_label is null or is_hispanic then 0 else 1 end
+    ) over (partition by dataset) as has_label
 from labels

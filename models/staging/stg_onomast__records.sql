@@ -19,7 +19,8 @@
 {% set key = onomast.setting('key') %}
 {% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=key)) %}
 {% set numbered = onomast.setting('record_id') or key %}
-{% set position = onomast.identifier(numbered) if numbered else onomast.row_position(dataset and onomast.identifier(dataset)) %}
+{% set counted = onomast.row_position(dataset and onomast.identifier(dataset)) %}
+{% set position = onomast.identifier(numbered) if numbered else counted %}
 
 select
     {% if dataset %}

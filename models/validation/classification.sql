@@ -50,15 +50,15 @@ select
     t.group_name,
     t.n,
     g.n_predicted,
+    s.predicted_share,
+    s.true_share,
+    s.calibration_error,
     t.hits / nullif(t.members, 0) as sensitivity,
     1 - g.false_alarms / nullif(
         sum(t.members) over (partition by t.dataset, t.method) - t.members, 0
     ) as specificity,
-    t.hits / nullif(g.guessed, 0) as precision,  -- noqa: RF04
-    2 * t.hits / nullif(t.members + g.guessed, 0) as f1,
-    s.predicted_share,
-    s.true_share,
-    s.calibration_error
+    t.hits / nullif(g.guessed, 0) as precision,
+    2 * t.hits / nullif(t.members + g.guessed, 0) as f1
 from truths as t
 inner join guesses as g
     on t.dataset = g.dataset and t.method = g.method and t.group_name = g.group_name

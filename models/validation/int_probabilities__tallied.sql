@@ -4,6 +4,7 @@
     {{ exceptions.raise_compiler_error('onomast: bin_width is a share from 0.01 to 1, such as 0.2.') }}
 {% endif %}
 {% set bins = (1 / width - 1e-9) | round(0, 'ceil') | int %}
+{% set largest = 'greatest(p_' ~ groups | join(', p_') ~ ')' %}
 
 with judged as (
     select * from {{ ref('int_probabilities__judged') }}
@@ -23,7 +24,7 @@ graded as (
         {% endfor %}
         case
             {% for g in groups %}
-                when p_{{ g }} >= greatest(p_{{ groups | join(', p_') }}) - 1e-12 then '{{ g }}'
+                when p_{{ g }} >= {{ largest }} - 1e-12 then '{{ g }}'
             {% endfor %}
         end as predicted_group,
         {{ onomast.log_loss() }} as log_loss
@@ -43,7 +44,14 @@ select
     sum(weight) as weight,
     sum(weight * log_loss) as weighted_log_loss,
     sum(weight * (
-        {% for g in groups %}p_{{ g }} * p_{{ g }} + {% endfor %}0
+        0
+        {% for g in groups %}
+            + p_{{ g }} * p_{{ g }}
+        {% endfor %}
     )) as weighted_squares
 from graded
-group by {% for g in groups %}bin_{{ g }}, {% endfor %}dataset, method, group_label, predicted_group
+group by
+    {% for g in groups %}
+        bin_{{ g }},
+    {% endfor %}
+    dataset, method, group_label, predicted_group

@@ -30,21 +30,16 @@ errors as (
 contest as (
     select
         *,
-        row_number() over (
-            partition by dataset
-            order by
-                case
-                    {% for tool in onomast.compared_tools() %}
-                        when
-                            method = {{ onomast.literal(tool.name) }} and n = n_labelled
-                            and log_loss_gap < 0 and not is_within_noise
-                            then log_loss_gap
-                    {% endfor %}
-                    when is_within_noise and complexity is not null then complexity
-                    else 99
-                end,
-                method
-        ) = 1 as is_chosen
+        case
+            {% for tool in onomast.compared_tools() %}
+                when
+                    method = {{ onomast.literal(tool.name) }} and n = n_labelled
+                    and log_loss_gap < 0 and not is_within_noise
+                    then log_loss_gap
+            {% endfor %}
+            when is_within_noise and complexity is not null then complexity
+            else 99
+        end as preference
     from compared
 )
 
@@ -63,7 +58,9 @@ select
     errors.share_error,
     contest.log_loss_gap,
     contest.log_loss_gap_se,
-    contest.is_chosen
+    row_number() over (
+        partition by contest.dataset order by contest.preference, contest.method
+    ) = 1 as is_chosen
 from contest
 inner join errors on contest.dataset = errors.dataset and contest.method = errors.method
 left join areas on contest.dataset = areas.dataset and contest.method = areas.method

@@ -23,7 +23,7 @@ winners as (
     select
         compared.dataset,
         compared.method,
-        row_number() over (partition by compared.dataset order by compared.complexity) as place
+        row_number() over (partition by compared.dataset order by compared.complexity) as preference
     from compared
     inner join beaten on compared.dataset = beaten.dataset
     where compared.is_within_noise and compared.complexity is not null
@@ -37,4 +37,4 @@ select
         coalesce(winners.method, 'full') as method
     {% endif %}
 from datasets
-left join winners on datasets.dataset = winners.dataset and winners.place = 1
+left join winners on datasets.dataset = winners.dataset and winners.preference = 1
