@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+import onomast
+from onomast.packs.store import Pack, save_pack
 from onomast.stats.birdie import birdie
 from onomast.stats.birdie_linear import birdie_linear
 from onomast.stats.birdie_mixed import birdie_mixed
@@ -85,7 +87,7 @@ def test_birdie_matches(golden, fit):
     if variant == "x":
         cells = combine(cells, pd.factorize(golden.records.x_cat)[0])
     prior = np.ones((3, 6)) if variant == "alpha2" else None
-    update = birdie(p, golden.y, cells, weights, prior, tolerance=1e-9)
+    update = birdie(p, golden.y, cells, weights, prior)
     assert update.is_converged
     np.testing.assert_allclose(rates(update.q, golden.y, weights), golden.expected(fit), atol=1e-6)
     if not variant:
@@ -119,4 +121,35 @@ def test_ols_has_the_published_error(golden):
     means = [ols_means(p, 1.0 * (golden.y == level), sample).means for level in range(3)]
     assert np.abs(means - rates(truth, golden.y, golden.ones)).mean() == pytest.approx(
         0.0085, abs=5e-5
+    )
+
+
+def test_a_whole_study_matches(golden, tmp_path):
+    groups = list(golden.counts.columns)
+    manifest = {"format": 1, "name": "golden", "title": "Golden", "levels": [{"name": "area"}]}
+    manifest["groups"] = [{"name": g, "slug": g, "labels": []} for g in groups]
+    places = golden.counts.rename_axis("code").reset_index()
+    places = places.assign(level="area", parent_level=None, parent_code=None)
+    tables = {"last_names": golden.read("surname_counts.csv"), "places": places}
+    save_pack(Pack(manifest, tables), tmp_path / "pack")
+    records = golden.records[["surname", "place", "y_cat"]]
+    study = onomast.run(
+        records, tmp_path / "study", pack=tmp_path / "pack", method="bisg", outcomes=["y_cat"]
+    )
+
+    p = study.table("probabilities").set_index("method")[[f"p_{g}" for g in groups]]
+    np.testing.assert_allclose(p.loc["birdie"], golden.table("updated_saturated"), atol=1e-6)
+    assert np.abs(p.loc["fbisg"].to_numpy() - golden.table("fbisg")).mean() < 0.001
+    rows = study.table("disparities").set_index(["estimator", "level", "group_name"]).sort_index()
+    expected = golden.read("estimates.csv").set_index(["fit", "level", "race"]).sort_index()
+    for estimator, fit, tolerance in [
+        ("weighting", "weighting", 1e-9),
+        ("birdie", "saturated", 1e-6),
+        ("birdie_pooled", "pooled", 1e-6),
+    ]:
+        np.testing.assert_allclose(
+            rows.estimate[estimator], expected.estimate[fit], atol=tolerance, rtol=0
+        )
+    np.testing.assert_allclose(
+        rows.standard_error["weighting"], expected.se["weighting"], atol=1e-9
     )

@@ -6,11 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from onomast.stats import Floats, Ints
-from onomast.stats.sampling import blocks, sum_by
+from onomast.stats.sampling import blocks, compact, sum_by
 from onomast.stats.squarem import squarem_cycle
 from onomast.stats.tilt import normalise
 
 MAX_CYCLES = 300
+# A fit has converged when no cell's rates seem further than this from their solution. Up to
+# `_FEW` records, going on to full precision costs next to nothing.
+_TOLERANCE, _FULL_PRECISION, _FEW = 1e-3, 1e-9, 10_000
 
 
 @dataclass(frozen=True)
@@ -46,29 +49,28 @@ def birdie(
     cells: Ints,
     weights: Floats,
     prior: Floats | None = None,
-    tolerance: float = 1e-3,
 ) -> Update:
     """The saturated model, with free rates in each cell. With one cell it is the pooled model.
 
     `prior` holds pseudo-records by level and group: by default one for each cell and group, spread
-    as the weighting estimate. `tolerance` bounds the error in any cell's rates.
+    as the weighting estimate.
     """
     if prior is None:
         prior = sum_by(y, p) + 1e-12
         prior /= prior.sum(axis=0)
     q = np.empty(p.shape)
-    is_converged = True
+    goal, is_converged = _TOLERANCE if len(p) > _FEW else _FULL_PRECISION, True
     for rows in blocks(cells):
-        here = np.unique(cells[rows], return_inverse=True)[1]
+        here = compact(cells[rows])
         block = p[rows].astype(np.float64)
-        theta, settled = _solve(block, y[rows], here, weights[rows], prior, tolerance)
+        theta, settled = _solve(block, y[rows], here, weights[rows], prior, goal)
         q[rows] = normalise(block * theta[here, y[rows]])
         is_converged &= settled
     return Update(q, is_converged)
 
 
 def _solve(
-    p: Floats, y: Ints, cells: Ints, weights: Floats, prior: Floats, tolerance: float
+    p: Floats, y: Ints, cells: Ints, weights: Floats, prior: Floats, goal: float
 ) -> tuple[Floats, bool]:
     """Iterate on records sorted by cell, leaving out the cells that have settled."""
     theta = np.tile(_shares(prior[None]), (cells[-1] + 1, 1, 1))
@@ -79,7 +81,7 @@ def _solve(
             problem.step, theta[active].reshape(len(active), -1), problem.repair
         )
         theta[active] = moved.reshape(-1, *prior.shape)
-        is_open = distance >= tolerance
+        is_open = distance >= goal
         if not is_open.any():
             return theta, True
         kept = is_open[cells]
@@ -87,7 +89,7 @@ def _solve(
             active, cells = active[is_open], (is_open.cumsum() - 1)[cells[kept]]
             p, y, weights = p[kept], y[kept], weights[kept]
             problem = _Cells(p, y, cells, weights, prior)
-    return theta, False
+    return theta, bool(distance.max() < _TOLERANCE)
 
 
 class _Cells:

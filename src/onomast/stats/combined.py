@@ -133,7 +133,7 @@ class Combined:
         # Sampling would vary the unknown groups too, and a cluster's records all together.
         mass = self._open_mass * self._sample.shared_weights[self.open_rows, None]
         unknown = np.tensordot(swings * mass[:, :, None], swings, ((0, 1), (0, 1)))
-        sampling = self._sample.covariance(means.influence()) + unknown
+        sampling = self._sample.covariance(means.influence) + unknown
         covariance, needed = self.uncertainty(swings, sampling)
         return replace(means.estimate(covariance), labels_to_halve=needed)
 

@@ -58,14 +58,13 @@ class GroupMeans:
             self._imbalance = inverse @ (x_groups - x_all[:, None])
             self._lever += x_groups.T @ self._imbalance
 
-    def influence(self) -> Floats:
+    def influence(self, rows: slice) -> Floats:
         """The change in each mean for a unit more weight on each record."""
-        residuals = self._y[:, None] - self._centres
-        residuals *= self._q
+        residuals = (self._y[rows, None] - self._centres) * self._q[rows]
         influence: Floats = residuals @ self._lever
         if self._controls is not None:
-            influence -= (self._controls @ self._imbalance) * residuals.sum(axis=1)[:, None]
-            influence += self._explained[:, None] / self._sample.weights.sum()
+            influence -= (self._controls[rows] @ self._imbalance) * residuals.sum(axis=1)[:, None]
+            influence += self._explained[rows, None] / self.totals.sum()
         return influence
 
     def swings(self, rows: Ints) -> Floats:
@@ -79,7 +78,7 @@ class GroupMeans:
     def estimate(self, covariance: Floats | None = None) -> Estimate:
         """The means with `covariance`, by default that of sampling with q held fixed."""
         if covariance is None:
-            covariance = self._sample.covariance(self.influence())
+            covariance = self._sample.covariance(self.influence)
         squares = (self._sample.weights * self._sample.shared_weights) @ self._q
         sizes = self.totals**2 / np.maximum(squares, 1e-300)
         return Estimate(
@@ -97,10 +96,11 @@ def threshold_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
 
 def ols_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
     """Regress y on the probabilities with no intercept. A group they do not identify gets NaN."""
-    gram = (p.T * sample.weights) @ p
+    gram = np.array([(sample.weights * column) @ p for column in p.T])
     inverse = np.linalg.pinv(gram, rtol=1e-10, hermitian=True)
     means = inverse @ ((sample.weights * y) @ p)
-    covariance = inverse @ sample.covariance(p * (y - p @ means)[:, None]) @ inverse
+    misses = y - p @ means
+    covariance = inverse @ sample.covariance(lambda rows: p[rows] * misses[rows, None]) @ inverse
     is_identified = np.abs(np.diag(inverse @ gram) - 1) < 1e-4
     sizes = sample.effective_weights() @ p
     return Estimate(
@@ -114,12 +114,14 @@ def updated_means(q: Floats, y: Floats, sample: Sample) -> Estimate:
     The covariance is the pooled yes/no model's, in which the information on the means is the
     outer product of the scores. For the other models it is an approximation.
     """
-    means = GroupMeans(q, y, sample)
-    scores = y[:, None] - means.means
-    spread = np.einsum("i,ir,ir,ir->r", sample.weights, q, scores, scores) / (means.totals + 1e-300)
-    scores *= q
+    means, w = GroupMeans(q, y, sample), sample.weights
+    spread = (w * np.square(y - y.mean())) @ q / (means.totals + 1e-300)
+    spread = np.maximum(spread - np.square(means.means - y.mean()), 1e-100)
+
+    def scores(rows: slice) -> Floats:
+        return np.asarray(q[rows] * (y[rows, None] - means.means))
+
     # The prior is worth one record in each group.
-    prior = np.diag(spread * sample.weights.mean() + 1e-100)
-    bread = spread[:, None] * np.linalg.inv((scores.T * sample.weights) @ scores + prior)
-    meat = sample.covariance(scores) + prior * sample.weights.mean()
-    return means.estimate(bread @ meat @ bread.T)
+    prior = np.diag(spread * w.mean())
+    bread = spread[:, None] * np.linalg.inv(Sample(np.sqrt(w)).covariance(scores) + prior)
+    return means.estimate(bread @ (sample.covariance(scores) + prior * w.mean()) @ bread.T)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse, special
 
 from onomast.stats import Floats, Ints
+from onomast.stats.sampling import compact
 
 _BINS = 5
 
@@ -16,7 +17,7 @@ def combine(*codes: Ints) -> Ints:
     """One code, counted from 0 without gaps, for each combination of codes that occurs."""
     combined = np.zeros(len(codes[0]), dtype=np.int64)
     for more in codes:
-        combined = np.unique(combined * (more.max() + 1) + more, return_inverse=True)[1]
+        combined = compact(combined * (more.max() + 1) + more)
     return combined
 
 

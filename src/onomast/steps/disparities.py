@@ -74,10 +74,12 @@ def _fits(
     yield from updated("birdie_me", saturated(outcome, p))
     p, y, weights = outcome.probabilities("p_bisg_"), outcome.y, outcome.sample.weights
     yield from updated("birdie", saturated(outcome, p))
-    cells = combine(np.zeros_like(y.codes), *outcome.cells())
+    covariates = outcome.cells()
+    cells = combine(np.zeros_like(y.codes), *covariates)
     yield from updated("birdie_pooled", birdie(p, y.codes, cells, weights))
-    mixed = birdie_mixed(p, y.codes, outcome.places, outcome.cells(), weights)
-    yield from updated("birdie_mixed", mixed)
+    yield from updated(
+        "birdie_mixed", birdie_mixed(p, y.codes, outcome.places, covariates, weights)
+    )
     if isinstance(y, Number):
         x = _regressors([*outcome.strata, *outcome.controls], len(p))
         yield from updated("birdie_linear", birdie_linear(p, y.values, x, weights))

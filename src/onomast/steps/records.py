@@ -38,7 +38,8 @@ class Records:
         values: Floats = np.full((len(self.ids), len(names)), np.nan, dtype)
         for batch in source.select(f"record_id, {', '.join(cells)}").to_arrow_reader(BATCH):
             rows = self._index.get_indexer(batch["record_id"].to_pandas())
-            values[rows[rows >= 0]] = stacked(pa.table(batch), names)[rows >= 0]
+            found = slice(None) if (rows >= 0).all() else rows >= 0
+            values[rows[found]] = stacked(pa.table(batch), names)[found]
         return values
 
     def codes(self, column: str) -> tuple[Ints, Sequence[str]]:
