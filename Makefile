@@ -15,7 +15,7 @@ test: lint  ## Lint, then run pytest, which includes dbt build
 	$(BIN)/pytest -n auto --dist loadfile --ignore tests/warehouses --ignore tests/installs
 
 test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their server and Java
-	$(BIN)/pytest -n 2 --dist loadfile tests/warehouses
+	$(BIN)/pytest -n 2 --dist loadgroup tests/warehouses
 
 test-installs: .venv/.dev  ## Test a wheel, and an install from git
 	$(BIN)/pytest -n 2 tests/installs

@@ -10,6 +10,7 @@ from shutil import rmtree
 
 import duckdb
 
+from onomast.errors import OnomastError
 from onomast.packs.manifest import BUILT_IN, PackName, read_manifest
 from onomast.project import PROJECT
 
@@ -51,7 +52,12 @@ def _build(pack: PackName, folder: Path) -> None:
 
         load_pack(pack)
     print("Preparing the reference tables. This happens once for each pack.", file=sys.stderr)
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise OnomastError(
+            f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to a folder that can."
+        ) from error
     # Two first runs may build at once: each works apart, and either's result will do.
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         settings = {"pack": pack_var(pack), "engine": True}
