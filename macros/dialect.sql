@@ -79,6 +79,14 @@
 {%- endmacro %}
 {% macro default__row_order() %}{% endmacro %}
 
+{# A column in a type that min() takes, as a UUID is not: an integer as it is, and all else as text. #}
+{% macro ordered(relation, header) %}
+    {% set column = onomast.identifier(header) %}
+    {% set found = adapter.get_column_schema_from_query('select ' ~ column ~ ' from ' ~ relation ~ ' as header limit 0') %}
+    {% set is_integer = execute and modules.re.search('(?i)int(eger)?(_type)?$', found[0].dtype) %}
+    {{ return(column if is_integer else 'cast(' ~ column ~ ' as ' ~ dbt.type_string() ~ ')') }}
+{% endmacro %}
+
 {# A reference model to join to. An engine with many workers sends each a copy. #}
 {% macro lookup(name) %}{{ return(adapter.dispatch('lookup', 'onomast')(ref('onomast', name))) }}{% endmacro %}
 {% macro default__lookup(relation) %}{{ relation }}{% endmacro %}

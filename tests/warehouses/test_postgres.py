@@ -49,7 +49,7 @@ def run(server, tmp_path_factory):
     server.profile(folder)
     usual = {"profile": "mine", "profiles_dir": folder, "schema": "isles", "out": folder / "out"}
     usual |= {"relation": 'raw."The Roll"', "pack": save(folder / "pack", ["hill", "shore"])}
-    usual |= {"key": "id", "race": "told", "outcomes": ["won"]}
+    usual |= {"key": "id", "race": "told", "outcomes": ["WON"]}
     return lambda **changes: onomast.run(**usual | changes)
 
 

@@ -13,7 +13,7 @@ from onomast.study import Study
 ENGINES = ["duckdb", "postgres", "spark"]
 OPTIONS = [
     *("--key", "filing_id", "--race", "race", "--ethnicity", "ethnicity", "--by", "court"),
-    *("--outcome", "evicted", "--outcome", "rent", "--weight", "survey_weight"),
+    *("--outcome", "evicted", "--outcome", "Rent", "--weight", "survey_weight"),
 ]
 RECORD_LEVEL = {"probabilities", "completed_records"}
 

@@ -22,6 +22,8 @@ from onomast.warehouse.spark import SparkTransfer
 from onomast.warehouse.transfer import Transfer
 
 TRANSFERS: dict[str, type[Transfer]] = {"postgres": PostgresTransfer, "spark": SparkTransfer}
+# The events in which dbt says what went wrong.
+FAULTS = ("DebugCmdResult", "RunResultError", "RunningOperationCaughtError")
 
 
 class Connection:
@@ -69,14 +71,14 @@ class Connection:
         faults: list[str] = []
 
         def note_faults(event: Any) -> None:
-            if event.info.level == "error" or event.info.name == "DebugCmdResult":
+            if event.info.name in FAULTS:
                 faults.append(event.info.msg)
 
         done = dbtRunner(manifest, [note_faults, *listeners]).invoke([*arguments, *self._flags])
         if isinstance(done.exception, KeyboardInterrupt):
             raise done.exception
         if not done.success:
-            output = "\n".join(faults) or str(done.exception)
+            output = "\n".join(dict.fromkeys(faults)) or str(done.exception)
             if missing := re.search(r"Could not find adapter type (\w+)", output):
                 raise OnomastError(
                     f"dbt-{missing[1]} is not installed. Install it, or onomast with the extra "

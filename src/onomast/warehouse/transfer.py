@@ -89,4 +89,4 @@ class Transfer:
 def _arrow_type(column: str, name: str) -> Any:
     found = next((t for p, t in ARROW_TYPES.items() if re.search(p, name.lower())), pa.string())
     # A key may have more digits than a double.
-    return pa.string() if column.startswith("record_") and found == pa.float64() else found
+    return pa.string() if column == "record_id" and found == pa.float64() else found
