@@ -9,6 +9,7 @@ from benchmarks.comparing import largest_difference
 from onomast.cli import main
 from onomast.packs.store import load_pack, save_pack
 from onomast.study import Study
+from tests.repository import ROOT
 
 ENGINES = ["duckdb", "postgres", "spark"]
 OPTIONS = [
@@ -96,3 +97,17 @@ def test_check_audits_what_the_warehouse_holds_now(studies, servers, tmp_path):
     server.sql("update study.completed_records set p_white = p_white + 2 where record_id = 5")
     assert main(check) == 1
     server.sql("update study.completed_records set p_white = p_white - 2 where record_id = 5")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_documented_queries_give_rows(engine, studies, servers):
+    studies(engine)
+    queries = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs/queries.md").read_text())
+    assert len(queries) > 5
+    for query in queries:
+        found = servers(engine).sql(re.sub(r"\b(from|join) (?!raw\.)", r"\1 study.", query))
+        assert len(found), query
+        assert found.notna().any().all(), query
+        if "n_people" in found:
+            people = "select count(*) from study.completed_records where not is_business"
+            assert found["n_people"].sum() == servers(engine).sql(people).iloc[0, 0]
