@@ -1,10 +1,12 @@
 """examples/dbt_package, installed from git and built by dbt alone, on each engine."""
 
+import re
 import shutil
 import subprocess
 import sys
 from functools import cache
 
+import numpy as np
 import pytest
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
@@ -14,8 +16,10 @@ from benchmarks.comparing import largest_difference
 from benchmarks.warehouses import unbroadcast_scans
 from onomast.cli import main
 from onomast.dbt_runner import vars_flag
+from onomast.packs.store import write_seeds
 from onomast.study.publishing import PRIVATE
 from tests.repository import ROOT, git_url
+from tests.warehouses.packs import isles
 
 ENGINES = ["duckdb", "postgres", "spark"]
 VARS = """
@@ -30,6 +34,7 @@ MODELS = {
     # These bear the names of ours.
     "calibration": "select 'theirs' as owner",
     "ref_names": "select 'theirs' as owner",
+    "verdicts": "select 'theirs' as owner",
     "study_settings": "select 'theirs' as owner",
     "full_names": """
         select filing_id, concat_ws(' ', given_name, middle_name, surname) as party
@@ -52,6 +57,10 @@ def project(tmp_path_factory):
         file.write(VARS)
     for name, sql in MODELS.items():
         (folder / f"models/{name}.sql").write_text(sql)
+    write_seeds(isles(["hill", "shore"]), folder / "seeds", "isles")
+    manual = (ROOT / "docs/warehouses.md").read_text()
+    (folder / "macros").mkdir()
+    (folder / "macros/seeds.sql").write_text(re.search(r"(?s)```jinja\n(.*?)```", manual)[1])
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ONOMAST_GIT_URL", git_url(folder.parent / "onomast.git"))
         subprocess.run([sys.executable, "-m", "dbt.cli.main", "deps"], cwd=folder, check=True)
@@ -214,3 +223,21 @@ def test_a_repeated_key_is_refused_and_the_last_scores_stay(dbt, built, servers)
     results = dbt("postgres", "run", *select, *vars_flag({"key": "court"}), succeeds=False)
     assert 'The key "court" is blank or repeated' in results[-1].message
     assert servers("postgres").sql(count).equals(before)
+
+
+@pytest.mark.parametrize("engine", ENGINES[1:])
+def test_a_pack_may_come_from_the_users_seeds(engine, dbt, built, servers):
+    built(engine)
+    dbt(
+        engine,
+        "run",
+        "-s",
+        "ref_groups",
+        "ref_name_counts",
+        "ref_names",
+        *vars_flag({"pack": "isles"}),
+    )
+    names = servers(engine).sql("select * from analytics_onomast.ref_names where kind = 'last'")
+    assert np.allclose(np.exp(names.sort_values("name_key")["ll_textbook_hill"]), [0.9, 0.1])
+    groups = servers(engine).sql("select display_name from analytics_onomast.ref_groups")
+    assert "hill's \\ folk" in set(groups["display_name"])

@@ -10,22 +10,18 @@ import pytest
 import onomast
 from benchmarks.comparing import largest_difference
 from onomast.errors import OnomastError
-from onomast.packs.store import Pack, save_pack
+from onomast.packs.store import save_pack
 from onomast.warehouse.connection import connect
 from onomast.warehouse.options import Warehouse
 from onomast.warehouse.postgres import PostgresTransfer
 from onomast.warehouse.transfer import Transfer
+from tests.warehouses.packs import isles
 
 N = 400
 
 
 def save(folder, slugs):
-    """A pack in which each group has a surname that is nine tenths its own."""
-    groups = [{"name": f"{slug}'s \\ folk", "slug": slug, "labels": []} for slug in slugs]
-    manifest = {"format": 1, "name": "isles", "title": "Isles", "groups": groups, "levels": []}
-    counts = np.where(np.eye(len(slugs)), 900 * (len(slugs) - 1), 100)
-    names = pd.DataFrame(counts, columns=slugs).assign(name=[f"{s}son" for s in slugs])
-    save_pack(Pack(manifest, {"last_names": names}), folder)
+    save_pack(isles(slugs), folder)
     return folder
 
 
