@@ -27,3 +27,8 @@ seeds:
     us:
       +column_types:
         lines: "{{ 'string' if target is defined and target.type == 'spark' else 'text' }}"
+
+# In a user's project, dbt would aim these at any model of theirs that bears the same name as ours.
+data_tests:
+  onomast:
+    +enabled: "{{ (target is defined and target.profile_name == 'onomast') | as_bool }}"
