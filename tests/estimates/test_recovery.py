@@ -271,3 +271,36 @@ def test_fbisg_by_hand():
     )
     assert is_converged
     np.testing.assert_allclose(q[:, 0], [2 / 3, 0.5, 0.5, 0, 0.5], atol=1e-7)
+
+
+def test_how_an_ethnic_group_marks_its_race_does_not_bend_its_estimate(world):
+    # The third group marks one of the two races, and which depends on the outcome.
+    race = np.where(world.group == 2, world.draw(0.05 + 0.5 * world.y), world.group)
+    recorded = np.array([[1, 0, 0.775], [0, 1, 0.225]])[race]
+    evidence = replace(world.evidence, recorded=recorded, teaches=np.ones(len(race), bool))
+    estimate = world.combined(world.y, evidence)
+    assert abs(estimate.means[2] - RATES[2]) < 1.96 * errors(estimate)[2]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_no_estimator_fails_on_degenerate_records(seed):
+    world = World(1 + seed % 7, seed)
+    n, rng = len(world.y), world.rng
+    p = world.p * rng.choice([0, 1e-200, 1], (n, 3)) + 1e-3 * world.known
+    p = (p / p.sum(axis=1, keepdims=True))[np.arange(n) * (seed % 3 > 0)]
+    y = [yes_no(world.y), Number(1e9 + 1e5 * world.y), Number(rng.normal(size=n))][seed % 5 % 3]
+    w = rng.lognormal(0, seed % 4, n)
+    sample, values = Sample(w / w.mean(), (world.places // 15,)), next(y.targets())[1]
+    updates = [
+        birdie(p, y.codes, world.places, sample.weights),
+        birdie_mixed(p, y.codes, world.places, [world.y], sample.weights),
+        birdie_linear(p, values, yes_no(world.y).regressors(), sample.weights),
+    ]
+    estimates = [updated_means(update.q, values, sample) for update in updates]
+    estimates += [means(p, values, sample) for means in (ols_means, threshold_means)]
+    model = Combined(
+        replace(world.labelled(seed % 2 / 2), p=p), [y, Number(np.full(n, np.nan))], sample
+    )
+    for estimate in [*estimates, model.estimate(values)]:
+        assert np.isfinite(estimate.covariance).all()
+        assert np.isfinite(estimate.sizes).all()

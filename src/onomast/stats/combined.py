@@ -39,8 +39,6 @@ _UNSEEN_SHIFT = 0.08
 # So that labels can overrule names: the chance that names mislead, and how far. They may then also
 # overstate or understate every effect by half.
 _MISLED, _MISLED_SHIFT = 0.25, 0.5
-# A partial label is read through an estimated table, so all of them count as at most this many.
-_PARTIAL_LABELS = 2_000
 
 
 @dataclass(frozen=True)
@@ -184,7 +182,21 @@ class Combined:
             part = replace(part, weights=part.weights * label_odds(chance[rows[here]]))
             weights[here] = part.effective_weights()
         shared = replace(self._sample.take(rows), weights=weights).shared_weights
-        weights[is_open[rows]] /= max(1.0, weights[is_open[rows]].sum() / _PARTIAL_LABELS)
+        p, recorded, design = (
+            _floored(evidence.p[rows]),
+            evidence.recorded[rows],
+            self._design(rows),
+        )
+        # A race without ethnicity leaves that race and one other group open. How often that
+        # group marks each race may itself vary with the outcome, so such a label teaches only
+        # which of the races a person is, as far as they are likely to be of one.
+        pairs = np.flatnonzero(np.count_nonzero(recorded, axis=1) == 2)
+        is_shared = (recorded[pairs] > 0).all(axis=0)
+        if is_shared.sum() == 1:
+            q = tilted(p[pairs] * recorded[pairs], design[pairs] @ prior.mean)
+            weights[pairs] *= q @ ~is_shared
+            p[pairs] = normalise(p[pairs] * ~is_shared)
+            recorded[pairs] *= ~is_shared
 
         free = np.arange(prior.mean.size - evidence.p.shape[1] ** 2)
         effects = np.zeros(prior.mean.size)
@@ -192,9 +204,9 @@ class Combined:
         wide = prior.covariance + np.outer(effects, effects) / 4
         wide[free, free] += _MISLED_SHIFT**2
         self._tilt = fit_labels_warily(
-            _floored(evidence.p[rows]),
-            evidence.recorded[rows],
-            self._design(rows),
+            p,
+            recorded,
+            design,
             (weights, shared),
             [(1 - _MISLED, prior), (_MISLED, replace(prior, covariance=wide))],
         )

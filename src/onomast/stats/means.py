@@ -116,12 +116,13 @@ def updated_means(q: Floats, y: Floats, sample: Sample) -> Estimate:
     """
     means, w = GroupMeans(q, y, sample), sample.weights
     spread = (w * np.square(y - y.mean())) @ q / (means.totals + 1e-300)
-    spread = np.maximum(spread - np.square(means.means - y.mean()), 1e-100)
+    spread = np.maximum(spread - np.square(means.means - y.mean()), 0)
 
     def scores(rows: slice) -> Floats:
         return np.asarray(q[rows] * (y[rows, None] - means.means))
 
     # The prior is worth one record in each group.
     prior = np.diag(spread * w.mean())
-    bread = spread[:, None] * np.linalg.inv(Sample(np.sqrt(w)).covariance(scores) + prior)
+    information = Sample(np.sqrt(w)).covariance(scores) + prior
+    bread = spread[:, None] * np.linalg.pinv(information, rtol=1e-12, hermitian=True)
     return means.estimate(bread @ (sample.covariance(scores) + prior * w.mean()) @ bread.T)
