@@ -20,7 +20,7 @@
 {% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=key)) %}
 {% set numbered = onomast.setting('record_id') or key %}
 {% set counted = onomast.row_position(dataset and onomast.identifier(dataset)) %}
-{% set position = onomast.identifier(numbered) if numbered else counted %}
+{% set position = onomast.ordered(relation, numbered) if numbered else counted %}
 
 select
     {% if dataset %}

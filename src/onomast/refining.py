@@ -47,7 +47,7 @@ def refine(
     if "weight" in roles:
         check_numbers(engine, table, roles["weight"], allow_blanks=False)
         cells["weight"] = f"{table.column(roles['weight'])}::double"
-    for i, feature in enumerate(model.features if model else []):
+    for i, feature in enumerate(model.features if model else [], 1):
         cells[f"feature_{i}"] = _text(table, feature, "The model needs")
     if totals and totals.by:
         cells["rake_place"] = _text(table, totals.by, "The totals are by")
@@ -92,8 +92,7 @@ def _text(table: Table, header: str, why: str) -> str:
 
 def _predict(engine: Engine, model: Model) -> None:
     records = engine.con.sql("from scores").to_arrow_reader(BATCH)
-    names = {f"feature_{i}": feature for i, feature in enumerate(model.features)}
-    parts = [model.predict(batch.to_pandas().rename(columns=names)) for batch in records]
+    parts = [model.correct(batch.to_pandas()) for batch in records]
     if parts:
         _set_probabilities(engine, np.concatenate(parts))
 
