@@ -61,6 +61,18 @@ def test_python_and_the_command_fit_the_same_model(deaths, model_file):
     np.testing.assert_allclose(ours[P], saved[P], atol=1e-9)
 
 
+def test_a_feature_may_have_the_name_of_one_of_our_own_columns(deaths):
+    ours = {"age": "weight", "rural": "label", "night": "place_id"}
+    results = []
+    for records, features in (
+        (deaths[:600], [*ours]),
+        (deaths[:600].rename(columns=ours), [*ours.values()]),
+    ):
+        model = onomast.fit(records, features=features, **US4)
+        results.append(onomast.impute(records, pack="us4", model=model)[P])
+    pd.testing.assert_frame_equal(*results)
+
+
 def test_the_file_holds_no_names_nor_any_cell_text(model_file):
     text = model_file.read_text().lower()
     assert not any(word in text for word in ("quixotique", "plantagenet", "pedestrian"))

@@ -13,7 +13,7 @@ import pandas as pd
 from onomast import __version__
 from onomast.errors import OnomastError
 from onomast.learning.features import Feature
-from onomast.learning.inputs import BUILT_IN, Layout, evidence_columns, feature_aliases
+from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import Learner
 from onomast.packs.manifest import Manifest, output_groups
 from onomast.stats import Floats
@@ -50,20 +50,8 @@ class Model:
             )
         return "\n".join(lines)
 
-    def predict(self, scored: pd.DataFrame) -> Floats:
-        """Correct records that carry the explained scores of `full` and the feature columns."""
-        records = scored[[*evidence_columns(self.learner.layout.groups), *BUILT_IN]]
-        for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
-            if name not in scored:
-                raise OnomastError(
-                    f'The model needs the column "{name}", which the input lacks. '
-                    "Add it, or fit a model without that feature."
-                )
-            records[alias] = scored[name].array
-        return self.correct(records)
-
     def correct(self, records: pd.DataFrame) -> Floats:
-        """`predict`, for records whose features already go by their aliases."""
+        """Probabilities for records with the explained scores of `full`, and aliased features."""
         for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
             if self.learner.layout.features[alias].is_foreign(records[alias]):
                 raise OnomastError(
