@@ -7,11 +7,13 @@
         {% set pack = onomast.setting('pack') %}
         {% set seed = 'onomast_' ~ ('us' if pack == 'us4' else pack) ~ '_' ~ table %}
         {% do ref(seed) %}
+        {# dbt takes the column of an empty seed for integers. #}
+        {% set lines = 'cast(lines as ' ~ dbt.type_string() ~ ')' %}
         {% set rows %}
             (
-                select {{ onomast.each_piece('lines', "';'") }} as line
+                select {{ onomast.each_piece(lines, "';'") }} as line
                 from {{ onomast.seed_rows(seed) }} as seed
-                where lines <> ''
+                where {{ lines }} <> ''
             )
         {% endset %}
         {% for _ in texts + numbers %}
