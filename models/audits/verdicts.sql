@@ -103,8 +103,8 @@ select
         case when is_recorded and verdict != 'withhold' then 'This group is recorded here, so little rests on imputing it.' end,
         case
             when verdict = 'publish' and not is_recorded
-                then 'Its imputed total is within ' || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
-                    || ' of the truth, and the probabilities are calibrated.'
+                then 'Among labelled records, its imputed total is within ' || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
+                    || ' and the probabilities are calibrated.'
         end,
         {% for finding in findings %}
             case

@@ -29,7 +29,7 @@ def publishable(
         "confusion": cells.confusion,
         "pairwise_auc": lambda t: cells.few_judged(t) | cells.few_judged(t, "other_group"),
         "roc_curves": cells.few_judged,
-        "split_shares": lambda t: cells.split(t.assign(group_name=ethnicity)),
+        "split_shares": lambda t: cells.split(t.assign(group_name=ethnicity or "")),
         "group_shares": lambda t: cells.estimates(t, ["rule"]) | cells.close_rules(t),
         "disparities": lambda t: cells.estimates(t, ["outcome"], ["stratum"]),
     }
@@ -54,7 +54,7 @@ class _Cells:
     """Which rows to hide. Tables hide the same groups, lest one give what another holds back."""
 
     def __init__(self, coverage: pd.DataFrame, classified: pd.DataFrame, min_cell: float) -> None:
-        self.min_cell = min_cell
+        self.coverage, self.min_cell = coverage, min_cell
         self.labelled, self.expected = (
             coverage[hide_cells(coverage.assign(n=coverage[count]), [["dataset"]], min_cell)]
             for count in ("n_labelled", "n_expected")
@@ -75,8 +75,13 @@ class _Cells:
         return np.asarray(hidden | (table["n"] < self.min_cell))
 
     def split(self, table: pd.DataFrame) -> Bools:
-        from_few = (table["learned_from"] == "labels") & _among(table, self.labelled)
-        return np.asarray(from_few | _among(table, self.expected))
+        """The cells are the races of the group that is an ethnicity, named in `group_name`."""
+        sizes = table.merge(self.coverage, "left", on=["dataset", "group_name"])
+        is_labels = (table["learned_from"] == "labels").to_numpy()
+        people = np.where(is_labels, sizes["n_labelled"], sizes["n_expected"])
+        start = (is_labels & _among(table, self.labelled)) | _among(table, self.expected)
+        cells = table.assign(n=table["share"] * people)
+        return hide_cells(cells, [["dataset"]], self.min_cell, start)
 
     def close_rules(self, table: pd.DataFrame) -> Bools:
         """Counting rules differ by the people named second, who must not be a small cell."""

@@ -62,7 +62,8 @@ def _labelled(table: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
     if "group_name" not in table:
         return table
     order = {slug: position for position, slug in enumerate(names)}
-    table = table.sort_values("group_name", key=lambda slugs: slugs.map(order), kind="stable")
+    columns = [column for column in ("group_name", "other_group") if column in table]
+    table = table.sort_values(columns, key=lambda slugs: slugs.map(order), kind="stable")
     return table.assign(label=table["group_name"].map(names))
 
 
