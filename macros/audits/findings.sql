@@ -30,7 +30,7 @@
             'text': "'Fewer than 100 labelled records are of this group, so its figures are rough.'",
         },
         {
-            'withhold': measured ~ 'not is_recorded and distance > 0.4',
+            'withhold': measured ~ 'is_much_imputed and distance > 0.4',
             'caution': measured ~ 'not is_recorded and distance > 0.15',
             'text': "'The labelled records differ from the unlabelled ones in names or places (by ' || "
                 ~ onomast.percent('distance') ~ " || '), so their accuracy may not carry over.'",

@@ -64,6 +64,7 @@ evidence as (
         coverage.group_name,
         coverage.n_expected,
         coverage.n_recorded > 0.9 * coverage.n_expected as is_recorded,
+        coverage.n_recorded < 0.75 * coverage.n_expected as is_much_imputed,
         records.name_match_rate,
         records.place_match_rate,
         ranked.voucher,

@@ -16,7 +16,8 @@ def verdicts(islands, table):
         ("sound", "moa", "withhold", "Fewer than 30 labelled"),
         ("twin", "tui", "publish", 'labels in "sound"'),
         ("faraway", "kea", "withhold", "differ from the unlabelled"),
-        ("selective", "kea", "withhold", "differ from the unlabelled"),
+        ("selective", "tui", "withhold", "differ from the unlabelled"),
+        ("selective", "kea", "caution", "differ from the unlabelled"),  # most kea have a label
         ("skewed", "kea", "caution", "overcounts"),
         ("skewed", "weka", "withhold", "overcounts"),
         ("recorded", "tui", "publish", "recorded here"),

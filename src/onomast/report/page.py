@@ -51,6 +51,7 @@ def render_page(
         names=names,
         merges=merges,
         settings=settings,
+        min_cell=int(settings["min_cell"]),
         charts=charts,
         concat=pd.concat,
         version=__version__,
