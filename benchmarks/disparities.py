@@ -104,7 +104,7 @@ def summary(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--further", action="store_true", help="use other sets and outcomes")
-    parser.add_argument("--draws", type=int, default=5, help="draws of each kind of labels")
+    parser.add_argument("--draws", type=int, default=3, help="draws of each kind of labels")
     args = parser.parse_args()
     tasks = FURTHER if args.further else MAIN
     rows = pd.concat([estimates(*task, args.draws) for task in tasks.items()], ignore_index=True)
