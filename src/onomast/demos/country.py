@@ -9,8 +9,8 @@ from onomast.stats import Floats, Ints
 
 CITY = "Harbour City"
 REGIONS = {CITY: 0.4375, "Northern Hills": 0.25, "Southern Plains": 0.3125}
-# Percentages of the city's residents, of everyone else, and of the city's buyers. Then the chances
-# that a surname and a first name come from the largest group's stock, as many really do.
+# Percentages of a typical neighbourhood in the city and elsewhere, and of the city's buyers. Then
+# the chances that a surname and a first name come from the largest group's stock.
 GROUPS = pd.DataFrame.from_dict(
     {
         "European": (50, 72, 41, 0, 0),
@@ -32,7 +32,8 @@ GROUPS = pd.DataFrame.from_dict(
 # Like LEE, some names are shared among neighbouring groups, and marriage spreads a few anywhere.
 KIN = (["Pacific nfd", "Samoan", "Tongan"], ["Asian nfd", "Chinese", "Korean"])
 SHARED, MARRIED = 0.08, 0.03
-NAMES_PER_GROUP = {"last": 30_000, "first": 3_000}
+# Each group has a stock of one name for this many people of the country.
+PEOPLE_PER_NAME = {"last": 100, "first": 1_000}
 
 
 class Country:
@@ -47,7 +48,8 @@ class Country:
         usual = np.where(self._regions[:, None] == CITY, GROUPS["city"], GROUPS["elsewhere"])
         mix = usual * rng.lognormal(0, 1, usual.shape)
         self._mix: Floats = mix / mix.sum(axis=1, keepdims=True)
-        self._stocks = {kind: self._stock(size) for kind, size in NAMES_PER_GROUP.items()}
+        self._sizes = {kind: n_people // people for kind, people in PEOPLE_PER_NAME.items()}
+        self._stocks = {kind: self._stock(size) for kind, size in self._sizes.items()}
 
     def census(self) -> pd.DataFrame:
         """Each neighbourhood's residents, rounded to threes."""
@@ -72,7 +74,7 @@ class Country:
 
     def known_names(self, n: int = 5) -> pd.DataFrame:
         """Each group's commonest surnames, which a local analyst could list."""
-        starts = np.arange(len(GROUPS)) * NAMES_PER_GROUP["last"]
+        starts = np.arange(len(GROUPS)) * self._sizes["last"]
         names = self._stocks["last"].array.take((starts[:, None] + np.arange(n)).ravel())
         return pd.DataFrame({"name": names, "group": GROUPS.index.repeat(n)})
 
@@ -99,7 +101,7 @@ class Country:
         return pd.Series(np.concatenate(stocks)).str.title()
 
     def _names(self, kind: str, groups: Ints) -> pd.Series:
-        rng, size, stocks = self._rng, NAMES_PER_GROUP[kind], groups.copy()
+        rng, size, stocks = self._rng, self._sizes[kind], groups.copy()
         for kin in map(GROUPS.index.get_indexer, KIN):
             is_shared = np.isin(groups, kin) & (rng.random(len(groups)) < SHARED)
             stocks[is_shared] = rng.choice(kin, is_shared.sum())
