@@ -45,29 +45,30 @@ def versions(records: pd.DataFrame, rng: np.random.Generator) -> dict[str, pd.Da
 
 def main() -> None:
     rng, results = np.random.default_rng(0), []
-    for name in SETS:
-        records = truth(name).head(RECORDS)
+    sets = {name: truth(name).head(RECORDS) for name in SETS}
+    inputs = {name: versions(records, rng) for name, records in sets.items()}
+    for version in inputs[SETS[0]]:
+        datasets = {name: inputs[name][version] for name in SETS}
         with tempfile.TemporaryDirectory() as out:
             study = onomast.run(
-                versions(records, rng),
-                out=out,
-                race_ethnicity="race_ethnicity",
-                outcomes=["outcome"],
+                datasets, out=out, race_ethnicity="race_ethnicity", outcomes=["outcome"]
             )
-            shares = study.table("group_shares")
-        true = shares["group_name"].map(records["race_ethnicity"].value_counts(normalize=True))
-        results.append(shares.assign(set=name, true=true.fillna(0)))
+            results.append(study.table("group_shares").assign(version=version))
     shares = pd.concat(results, ignore_index=True)
+    shares["true"] = [
+        (sets[name]["race_ethnicity"] == group).mean()
+        for name, group in zip(shares["dataset"], shares["group_name"], strict=True)
+    ]
     shares["error"] = 50 * (shares["share"] - shares["true"]).abs()
-    errors = shares.groupby(["dataset", "estimator", "set"])["error"].sum()
+    errors = shares.groupby(["version", "estimator", "dataset"])["error"].sum()
     large = shares.query("true >= 0.01")
     large = large.assign(
         covered=100 * large["true"].between(large["low"], large["high"]),
         width=100 * (large["high"] - large["low"]),
     )
-    summary = errors.groupby(["dataset", "estimator"]).agg(error="mean", worst="max")
+    summary = errors.groupby(["version", "estimator"]).agg(error="mean", worst="max")
     print(
-        summary.join(large.groupby(["dataset", "estimator"])[["covered", "width"]].mean()).round(1)
+        summary.join(large.groupby(["version", "estimator"])[["covered", "width"]].mean()).round(1)
     )
 
 

@@ -1,4 +1,4 @@
-"""Cells that name several people, each held against the same people typed in separate columns."""
+"""The SQL on the US pack. Cells of several people are held against the same people typed apart."""
 
 import duckdb
 import numpy as np
@@ -56,18 +56,33 @@ CELLS = [
 ]
 
 
+OTHERS = pd.DataFrame(
+    {
+        "last_name": "Li",
+        "dataset": ["placed"] * 4 + ["nowhere"],
+        "zip": ["19104", "19104", "10002", None, None],
+    }
+)
+
+
 @pytest.fixture(scope="module")
-def scored(tmp_path_factory):
+def built(tmp_path_factory):
+    """What dbt makes of the cells and the others, without Python models."""
     folder = tmp_path_factory.mktemp("cells")
     database = folder / "onomast.duckdb"
     database.write_bytes(reference_database("us").read_bytes())
-    cells = pd.DataFrame([cell for cell, _ in CELLS]).assign(zip="19104").reset_index()
+    cells = pd.DataFrame([cell for cell, _ in CELLS]).assign(zip="19104", dataset="cells")
     with duckdb.connect(database) as con:
-        con.from_df(cells).create("cells")
-    select = ["run", "-s", "stg_onomast__records", "int_cells__scored"]
-    run_dbt(select, {"relation": "cells", "key": "index"}, folder)
+        con.from_df(pd.concat([cells, OTHERS], ignore_index=True).reset_index()).create("cells")
+    settings = {"relation": "cells", "key": "index", "dataset": "dataset", "python_models": False}
+    run_dbt(["run", "-s", "+group_shares", "--exclude", "path:models/reference"], settings, folder)
     with duckdb.connect(database) as con:
-        return con.sql("from int_cells__scored order by record_id, person").df()
+        yield con
+
+
+@pytest.fixture(scope="module")
+def scored(built):
+    return built.sql("from int_cells__scored order by record_id, person").df()
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +102,19 @@ def test_each_person_is_scored_as_if_alone(scored, alone, row):
 
 def test_no_name_is_stored(scored):
     assert list(scored.select_dtypes(exclude="number")) == ["dataset"]
+
+
+def test_the_default_benchmark_is_each_records_own_place_or_else_everyone(built):
+    places = built.sql("from ref_places where place_level in ('zip', 'state')").df()
+    counts = places.set_index("place_id").filter(regex="^n_").rename(columns=lambda c: c[2:])
+    mix = counts.div(counts.sum(axis=1), axis=0)
+    everyone = counts[counts.index.str.startswith("state")].sum()
+    expected = {
+        ("placed", "residents"): (2 * mix.loc["zip:19104"] + mix.loc["zip:10002"]) / 3,
+        ("nowhere", "whole_population"): everyone / everyone.sum(),
+    }
+    shares = built.sql("from group_shares").df().set_index(["dataset", "benchmark", "group_name"])
+    for key, benchmark in expected.items():
+        found = shares.sort_index().loc[key, "benchmark_share"][benchmark.index]
+        np.testing.assert_allclose(found, benchmark)
+    assert set(shares["estimator"]) == {"weighting"}

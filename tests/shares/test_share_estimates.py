@@ -42,7 +42,12 @@ def corrected(groups, p, has_label, outcome=None, ruled_out=None):
     )
     analysed = keys.assign(outcome_1_level=outcome, outcome_1_number=np.nan)
     outcomes = [] if outcome is None else [{"alias": "outcome_1"}]
-    settings = {"groups": GROUPS, "outcomes": outcomes, "columns": {"outcomes": outcomes}}
+    settings = {
+        "groups": GROUPS,
+        "outcomes": outcomes,
+        "columns": {"outcomes": outcomes},
+        "manifest": {},
+    }
     frames = people, tally.assign(dataset="d", rule="every_person"), completed, analysed
     found = step.correct_shares(*map(duckdb.connect().from_df, frames), settings).to_pandas()
     found["margin"] = 1.96 * np.sqrt(found["share"] * (1 - found["share"]) / found["n_effective"])
@@ -58,7 +63,7 @@ def test_telling_names_recover_a_mix_that_weighting_misses():
 
 def test_weak_names_move_little_and_leave_the_doubt():
     _, p = simulate(np.random.default_rng(1), 5_000, signal=0.15)
-    belief = share_shift(p, np.tile(RESIDENTS, (len(p), 1)), np.ones(len(p)))
+    belief = share_shift(p, np.tile(RESIDENTS, (len(p), 1)), np.ones(len(p)), 0.1)
     assert np.abs(belief.mean).max() < 0.05
     assert np.diag(belief.covariance).min() > 0.5**2
 

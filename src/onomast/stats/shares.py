@@ -1,6 +1,7 @@
 """Group shares: the mix of a file's names moves its probabilities, and its labels correct them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import linalg, special
@@ -14,7 +15,7 @@ from onomast.stats.variables import Category, Variable
 # Standard deviations in log odds. A file's groups differ from its places' residents,
 _SHIFT = 0.5
 # its people's names are not quite the pack's, which may pass for such a shift or go unseen,
-_NAME_ERROR, _UNSEEN_ERROR = 0.1, 0.25
+NAME_ERROR, _UNSEEN_ERROR = 0.1, 0.25
 # and an outcome may be strongly tied to the group.
 _OUTCOME = 1.0
 # How well names tell groups apart is measured on the file, and fewer people cannot show it.
@@ -22,7 +23,7 @@ MIN_PEOPLE = 100
 _STEPS = 20
 
 
-def share_shift(p: Floats, at_place: Floats, weights: Floats) -> Belief:
+def share_shift(p: Floats, at_place: Floats, weights: Floats, name_error: float) -> Belief:
     """How far, in log odds, a file's groups are from the priors `at_place` that gave `p`.
 
     With the right shift, names leave the mean probability where the prior had it. Solving for
@@ -39,7 +40,7 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats) -> Belief:
         known = (told.T * weights) @ told / n - np.outer(excess, excess)
         hidden = _spread(q, weights / n)
         blur = hidden @ linalg.pinvh(known + 1e-6 * hidden, atol=1e-14) @ hidden
-        noise = _NAME_ERROR**2 * blur + known / n
+        noise = name_error**2 * blur + known / n
         gain = known @ linalg.pinvh(known @ known + noise / _SHIFT**2, atol=1e-14)
         step = gain @ (excess + known @ shift) - shift
         shift, doubt = (
@@ -54,11 +55,13 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats) -> Belief:
 class Shares:
     """Probabilities `q` given everything known, and how uncertain their mean is."""
 
-    def __init__(self, evidence: Evidence, outcomes: Sequence[Variable], sample: Sample) -> None:
+    def __init__(
+        self, evidence: Evidence, outcomes: Sequence[Variable], sample: Sample, name_error: float
+    ) -> None:
         """Labels are taken to be missing at random, given `outcomes`, place and probabilities."""
         if not (outcomes and evidence.teaches.any()):
             outcomes = [Category(np.zeros(len(evidence.p), np.int64), [""])]
-        self._model = Combined(evidence, outcomes, sample, _prior)
+        self._model = Combined(evidence, outcomes, sample, partial(_prior, name_error))
         self._weights, self.q = sample.weights, self._model.q
         self._selection = _selection(evidence, sample.weights)
 
@@ -76,9 +79,9 @@ class Shares:
         return np.diag(covariance), needed
 
 
-def _prior(evidence: Evidence, features: Floats, sample: Sample) -> Belief:
+def _prior(name_error: float, evidence: Evidence, features: Floats, sample: Sample) -> Belief:
     at_place, _, p = evidence.stages()
-    shift = share_shift(p, at_place, sample.effective_weights())
+    shift = share_shift(p, at_place, sample.effective_weights(), name_error)
     slopes = np.zeros((features.shape[1] - 1, p.shape[1]))
     covariance = linalg.block_diag(shift.covariance, _OUTCOME**2 * np.eye(slopes.size))
     return Belief(np.vstack([shift.mean, slopes]), covariance)

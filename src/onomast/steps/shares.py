@@ -11,7 +11,7 @@ from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 from onomast.stats import Floats, Ints
 from onomast.stats.combined import Evidence
 from onomast.stats.sampling import Sample
-from onomast.stats.shares import Shares
+from onomast.stats.shares import NAME_ERROR, Shares
 from onomast.stats.variables import Category, Number, Variable
 from onomast.steps.settings import Settings
 
@@ -67,7 +67,8 @@ def _rows(people: pd.DataFrame, tally: pd.DataFrame, settings: Settings) -> Iter
     groups = settings["groups"]
     evidence, weights = _evidence(people, groups), (people["weight"] / people["rate"]).to_numpy()
     sample = Sample(weights / weights.mean(), _clusterings(people))
-    model = Shares(evidence, _outcomes(people, settings), sample)
+    name_error = float(settings["manifest"].get("name_error", NAME_ERROR))
+    model = Shares(evidence, _outcomes(people, settings), sample, name_error)
     is_whole = (people["kind"] == "whole").to_numpy()[:, None]
     corrections = np.where(is_whole, 0, model.q - evidence.p)
     for rule, rows in tally.groupby("rule"):
