@@ -39,7 +39,7 @@ def versions(records: pd.DataFrame, rng: np.random.Generator) -> dict[str, pd.Da
         "no labels, surnames only": hidden.assign(first_name=None, middle_name=None),
         "random labels": keeping(1.0),
         "labels by outcome": keeping(1.0 + 3 * table["outcome"]),
-        "labels by group": keeping(1.0 + (table["race_ethnicity"] != "white")),
+        "labels by group": keeping(1.0 + (table["race_ethnicity"] != "white").astype(float)),
     }
 
 
