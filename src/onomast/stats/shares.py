@@ -15,7 +15,9 @@ from onomast.stats.variables import Category, Variable
 # Standard deviations in log odds. A file's groups differ from its places' residents,
 _SHIFT = 0.5
 # its people's names are not quite the pack's, which may pass for such a shift or go unseen,
-NAME_ERROR, _UNSEEN_ERROR = 0.1, 0.25
+_NAME_ERROR, _UNSEEN_ERROR = 0.1, 0.25
+# though far less so if the pack's names are those of the region's own roll,
+_LOCAL_NAME_ERROR = 0.02
 # and an outcome may be strongly tied to the group.
 _OUTCOME = 1.0
 # How well names tell groups apart is measured on the file, and fewer people cannot show it.
@@ -56,11 +58,12 @@ class Shares:
     """Probabilities `q` given everything known, and how uncertain their mean is."""
 
     def __init__(
-        self, evidence: Evidence, outcomes: Sequence[Variable], sample: Sample, name_error: float
+        self, evidence: Evidence, outcomes: Sequence[Variable], sample: Sample, is_local: bool
     ) -> None:
         """Labels are taken to be missing at random, given `outcomes`, place and probabilities."""
         if not (outcomes and evidence.teaches.any()):
             outcomes = [Category(np.zeros(len(evidence.p), np.int64), [""])]
+        name_error = _LOCAL_NAME_ERROR if is_local else _NAME_ERROR
         self._model = Combined(evidence, outcomes, sample, partial(_prior, name_error))
         self._weights, self.q = sample.weights, self._model.q
         self._selection = _selection(evidence, sample.weights)

@@ -11,7 +11,7 @@ from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 from onomast.stats import Floats, Ints
 from onomast.stats.combined import Evidence
 from onomast.stats.sampling import Sample
-from onomast.stats.shares import NAME_ERROR, Shares
+from onomast.stats.shares import Shares
 from onomast.stats.variables import Category, Number, Variable
 from onomast.steps.settings import Settings
 
@@ -52,7 +52,7 @@ def _draw(
     counts = dict(people.aggregate("kind, count(*)").fetchall())
     rates = " ".join(f"when '{kind}' then {min(1, SAMPLE / n)}" for kind, n in counts.items())
     people = people.select(f"*, case kind {rates} end::double as rate")
-    drawn = people.filter("hash(record_position::bigint) / 2 ** 64 <= rate")
+    drawn = people.filter("hash(record_position::varchar) / 2 ** 64 <= rate")
     keys = "dataset, record_id"
     if "partial" in counts:
         given = ", ".join(f"p_{g} as completed_{g}" for g in settings["groups"])
@@ -67,8 +67,10 @@ def _rows(people: pd.DataFrame, tally: pd.DataFrame, settings: Settings) -> Iter
     groups = settings["groups"]
     evidence, weights = _evidence(people, groups), (people["weight"] / people["rate"]).to_numpy()
     sample = Sample(weights / weights.mean(), _clusterings(people))
-    name_error = float(settings["manifest"].get("name_error", NAME_ERROR))
-    model = Shares(evidence, _outcomes(people, settings), sample, name_error)
+    is_collapsed = any(
+        s.get("table") == "scored_roll" for s in settings["manifest"].get("sources", [])
+    )
+    model = Shares(evidence, _outcomes(people, settings), sample, is_collapsed)
     is_whole = (people["kind"] == "whole").to_numpy()[:, None]
     corrections = np.where(is_whole, 0, model.q - evidence.p)
     for rule, rows in tally.groupby("rule"):
