@@ -50,16 +50,22 @@ def rates(q, y, weights):
 
 
 @pytest.mark.parametrize(
-    ("name", "kinds"), [("fbisg", ["surname"]), ("fbisg_middle", ["surname", "first", "middle"])]
+    ("name", "n_names"), [("fbisg", 1), ("fbisg_middle", 3), ("wru_fbisg_middle", 3)]
 )
-def test_fbisg_matches_the_gibbs_sampler(golden, name, kinds):
-    likelihood = 1.0
-    for kind in kinds:
+def test_fbisg_matches_the_gibbs_sampler(golden, name, n_names):
+    def counts(kind):
         table = golden.read(f"{kind}_counts.csv", index_col=0)
+        if name.startswith("wru"):
+            table["other"] += table.pop("aian")
+        return table
+
+    likelihood = 1.0
+    for kind in ["surname", "first", "middle"][:n_names]:
+        table = counts(kind)
         likelihood *= (table / table.sum()).to_numpy()[
             table.index.get_indexer(golden.records[kind])
         ]
-    q, is_converged = fbisg(likelihood, golden.places, golden.counts.to_numpy(float))
+    q, is_converged = fbisg(likelihood, golden.places, counts("place").to_numpy(float))
     error = np.abs(q - golden.table(name))
     assert is_converged
     assert error.mean() < 0.001
@@ -92,6 +98,11 @@ def test_birdie_matches(golden, fit):
     np.testing.assert_allclose(rates(update.q, golden.y, weights), golden.expected(fit), atol=1e-6)
     if not variant:
         np.testing.assert_allclose(update.q, golden.table(f"updated_{fit}"), atol=1e-6)
+
+
+def test_weighting_with_weights_matches(golden):
+    found = rates(golden.table("bisg"), golden.y, golden.records.weight.to_numpy())
+    np.testing.assert_allclose(found, golden.expected("weighting_w"), atol=1e-9, rtol=0)
 
 
 def test_mixed_model_is_near(golden):
