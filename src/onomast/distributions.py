@@ -17,6 +17,7 @@ GROUP_HEADERS = ("group", "groupname", "race", "raceethnicity", "ethnicity", "et
 TOTAL_HEADERS = ("total", "count", "n", "population", "share", "benchmarkshare", "percent")
 # A comma that could not be parting thousands.
 DECIMAL_COMMA = r"^0?,|,(?:\d{1,2}|\d{4,})$|\..*,"
+POINTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
 MAX_BENCHMARKS = 20
 
 
@@ -61,7 +62,7 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
         )
     if pd.MultiIndex.from_arrays([cells.index, keys]).has_duplicates:
         raise OnomastError(f"{label} gives a group twice in one distribution. Keep one row.")
-    numbers = _numbers(cells["total"])
+    numbers = _numbers(cells["total"], label)
     if not (np.isfinite(numbers) & (numbers >= 0)).all():
         raise OnomastError(
             f"{label} has a count or share that is blank, negative or not a number. "
@@ -98,11 +99,21 @@ def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | Non
     return table[[*named, counted[0]]].set_axis(["group", "total"], axis=1)
 
 
-def _numbers(text: pd.Series) -> pd.Series:
+def _numbers(text: pd.Series, label: str) -> pd.Series:
     text = text.str.replace("[\\s%\u00a0\u202f]", "", regex=True)
-    if text.str.contains(DECIMAL_COMMA).any():
-        text = text.str.replace(r"\.(?=.*,)", "", regex=True).str.replace(",", ".")
-    return pd.to_numeric(text.str.replace(",", ""), errors="coerce").astype(np.float64)
+    is_pointed = text.str.fullmatch(POINTED_THOUSANDS)
+    if is_european := bool(text.str.contains(DECIMAL_COMMA).any()):
+        text = text.mask(is_pointed, text.str.replace(".", "")).str.replace(",", ".")
+    numbers = pd.to_numeric(text.str.replace(",", ""), errors="coerce").astype(np.float64)
+    # 5.300 beside 600 is a count with a point in it, or else a tiny share.
+    if is_pointed.any() and not is_european and (text.str.fullmatch(r"\d+") & (numbers > 0)).any():
+        sums = numbers.groupby(level=0).sum()[numbers.index[is_pointed]]
+        if not sums.between(99, 101).all():
+            raise OnomastError(
+                f"{label} has the number {text[is_pointed].iloc[0]}, whose point may part "
+                "thousands or decimals. Write counts as whole numbers, without points."
+            )
+    return numbers
 
 
 def _spellings(manifest: Manifest) -> dict[str, str]:

@@ -27,6 +27,8 @@ def read(tmp_path, text):
     [
         "group,share\neuropean,.625\nmaori,.25\nasian_south_asian,.125\n",
         'Group,Count\nPākehā,"5,000"\nMāori,"2,000"\nAsian (South Asian),"1,000"\nTotal,"8,000"\n',
+        "european;maori;asian_south_asian\n1.250;500,0;250\n",
+        "european,maori,asian_south_asian\n62.500,25,12.500\n",
         "Ethnicity;Percent\nEuropean;62,5 %\nMāori;25 %\nAsian (South Asian);12,5 %\n",
         "\ufeffCensus\r\n\r\nMāori,European,Asian (South Asian),Total,\r\n2,5,1,8,\r\n",
     ],
@@ -65,6 +67,7 @@ def test_a_merged_group_adds_up_its_parts():
         ("group,share\neuropean,1\nEuropean,1\n", "twice"),
         ("european,maori,asian_south_asian\n1,-1,1\n", "negative"),
         ("european,maori,asian_south_asian\n1,many,1\n", "not a number"),
+        ("european;maori;asian_south_asian\n1.250;500;250\n", "thousands or decimals"),
         ("european,maori,asian_south_asian\n0,0,0\n", "all 0"),
     ],
 )
