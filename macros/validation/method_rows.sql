@@ -22,20 +22,23 @@
     {% endfor %}
 
     {% for branch in branches %}
+        {% set keys = 'm' if branch.model else 'r' %}
         select
-            r.dataset,
-            r.record_id,
+            {{ keys }}.dataset,
+            {{ keys }}.record_id,
             {{ branch.method }} as method
             {%- for g in groups %}, {{ branch.prefix }}{{ g }} as p_{{ g }}{% endfor %}
             {%- for column in carried %}, r.{{ column }}{% endfor %}
         {% if branch.model %}
             from {{ branch.model }} as m
-            inner join {{ records }} as r on m.dataset = r.dataset and m.record_id = r.record_id
+            {% if carried or labelled %}
+                inner join {{ records }} as r on m.dataset = r.dataset and m.record_id = r.record_id
+            {% endif %}
         {% else %}
             from {{ records }} as r
         {% endif %}
         {% if among %}
-            inner join {{ among }} as a on r.dataset = a.dataset and {{ branch.method }} = a.method
+            inner join {{ among }} as a on {{ keys }}.dataset = a.dataset and {{ branch.method }} = a.method
         {% endif %}
         where {{ 'r.has_label' if labelled else '1 = 1' }}
             {% if branch.has_gaps %}and {{ branch.prefix }}{{ groups | first }} is not null{% endif %}

@@ -4,7 +4,7 @@ Each step rewrites the table `scores`, which stays in the order of the records.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,15 +13,18 @@ from onomast.engine import Engine
 from onomast.errors import OnomastError
 from onomast.imputing import Options
 from onomast.labels import with_labels
-from onomast.learning.model import Model, load_model
 from onomast.packs.manifest import output_groups
-from onomast.raking import Totals, read_totals
-from onomast.roles import find_column
+from onomast.roles import LABEL_ROLES, find_column
 from onomast.stats import Floats
 from onomast.steps.completing import BATCH, Completer
 from onomast.steps.fbisg import score_fbisg
 from onomast.study.inputs import check_numbers
 from onomast.tables import Table
+
+# These take half a second to load, so they wait until they are asked for.
+if TYPE_CHECKING:
+    from onomast.learning.model import Model
+    from onomast.raking import Totals
 
 DATASET = "records"
 # The SQL method that each Python method starts from.
@@ -41,8 +44,15 @@ def refine(
         )
     if options.method == "fbisg" and options.explain:
         raise OnomastError("fBISG has no steps to explain, as it scores all records at once.")
-    model = load_model(options.model, manifest) if options.model else None
-    totals = None if options.rake_to is None else read_totals(options.rake_to, manifest)
+    model, totals = None, None
+    if options.model:
+        from onomast.learning.model import load_model
+
+        model = load_model(options.model, manifest)
+    if options.rake_to is not None:
+        from onomast.raking import read_totals
+
+        totals = read_totals(options.rake_to, manifest)
     cells = {"weight": "1::double"}
     if "weight" in roles:
         check_numbers(engine, table, roles["weight"], allow_blanks=False)
@@ -68,11 +78,13 @@ def refine(
         _predict(engine, model)
     elif method == "fbisg":
         _update(engine, score_fbisg(scores, places, con.sql("from ref_nation"), manifest, "p_"))
-    completer = Completer(scores, con.sql("from ref_hispanic_races"), places, manifest)
-    forms = completer.learn([DATASET])
-    _update(engine, completer.complete(forms, options.split_rule))
+    if options.split or any(role in roles for role in LABEL_ROLES):
+        completer = Completer(scores, con.sql("from ref_hispanic_races"), places, manifest)
+        forms = completer.learn([DATASET])
+        _update(engine, completer.complete(forms, options.split_rule))
     if totals:
         _rake(engine, totals)
+    if totals and options.split:
         # Recorded races have had their say, so this only brings the races into line.
         _update(engine, completer.complete(forms, "simple"))
 
@@ -90,14 +102,14 @@ def _text(table: Table, header: str, why: str) -> str:
     return f"nullif(trim({table.column(column)}::varchar), '')"
 
 
-def _predict(engine: Engine, model: Model) -> None:
+def _predict(engine: Engine, model: "Model") -> None:
     records = engine.con.sql("from scores").to_arrow_reader(BATCH)
     parts = [model.correct(batch.to_pandas()) for batch in records]
     if parts:
         _set_probabilities(engine, np.concatenate(parts))
 
 
-def _rake(engine: Engine, totals: Totals) -> None:
+def _rake(engine: Engine, totals: "Totals") -> None:
     p = [f"p_{g}" for g in output_groups(engine.manifest)]
     columns = [*p, "case when is_business then 0 else weight end as weight"]
     columns += ["rake_place"] * bool(totals.by)

@@ -1,6 +1,7 @@
 """`onomast run`."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from onomast.checks.thresholds import add_threshold_arguments
@@ -60,4 +61,5 @@ def main(args: argparse.Namespace) -> int:
     for fit in study.table("disparity_estimators").query("not is_converged").itertuples():
         print(f'{fit.dataset}: {fit.title} did not converge for "{fit.outcome}".')
     print(f"Wrote {study.report}")
+    gc.freeze()  # spares the collector a second at exit
     return 0

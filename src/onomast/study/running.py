@@ -53,10 +53,10 @@ def run_study(sources: Any, out: str | PathLike[str], keywords: dict[str, Any], 
             from onomast.warehouse.study import build_study
 
             facts = _study_facts(settings)
-            build_study(warehouse, sources, options, settings, facts, scratch, staged, say)
+            built = build_study(warehouse, sources, options, settings, facts, scratch, staged, say)
         else:
-            copy_results(_build(sources, options, settings, scratch, say), staged)
-        _check_and_report(staged / DATABASE, staged, say)
+            built = _build(sources, options, settings, scratch, say)
+        _publish(built, staged, say)
     return Study(folder.path)
 
 
@@ -78,17 +78,22 @@ def _build(
     return built
 
 
-def _check_and_report(database: Path, staged: Path, say: Say) -> None:
+def _publish(built: Path, staged: Path, say: Say) -> None:
+    """Draw the report from the aggregates while the records' results are copied and checked."""
     from onomast.report import write_report
 
-    checks = check_study(database, staged)
+    with ThreadPoolExecutor(1) as pool:
+        report = pool.submit(write_report, built, staged)
+        if built.parent != staged:
+            copy_results(built, staged)
+        checks = check_study(staged / DATABASE, staged)
     if checks.broken:
         raise OnomastError(
             f"The results are not sound, and were not kept. {' '.join(checks.broken)} "
             "Please report this as a fault in onomast."
         )
+    report.result()
     say(checks.summary())
-    write_report(database, staged)
 
 
 def _study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
