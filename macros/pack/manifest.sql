@@ -65,3 +65,8 @@
 {% macro rule(name) %}
     {{ return(onomast.pack().rules.get(name, []) | join('|')) }}
 {% endmacro %}
+
+{# Of the columns <prefix><group>, the one for the group that `group_name` holds. #}
+{% macro of_group(group_name, prefix) -%}
+    case {{ group_name }} {% for g in onomast.groups() %}when '{{ g }}' then {{ prefix ~ g }} {% endfor %}end
+{%- endmacro %}

@@ -49,7 +49,13 @@
 {# One labelled record's log loss. The floor keeps a single zero from making the mean infinite. #}
 {% macro log_loss() -%}
     -ln(greatest(
-        case group_label {% for g in onomast.groups() %} when '{{ g }}' then p_{{ g }}{% endfor %} end,
+        {{ onomast.of_group('group_label', 'p_') }},
         1e-4
     ))
+{%- endmacro %}
+
+{# Whether a method is another tool's. #}
+{% macro is_compared(method) -%}
+    {%- set tools = onomast.compared_tools() | map(attribute='name') | list -%}
+    {{ method ~ ' in (' ~ onomast.literals(tools) ~ ')' if tools else 'false' }}
 {%- endmacro %}

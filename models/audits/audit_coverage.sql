@@ -34,9 +34,8 @@ select
     inputs.dataset,
     pack_groups.group_name,
     {% for kind in ['expected', 'recorded'] %}
-        cast(coalesce(case pack_groups.group_name
-            {% for g in onomast.groups() %}when '{{ g }}' then people.{{ kind }}_{{ g }} {% endfor %}
-        end, 0) as {{ onomast.type_double() }}) as n_{{ kind }},
+        {% set n = onomast.of_group('pack_groups.group_name', 'people.' ~ kind ~ '_') %}
+        cast(coalesce({{ n }}, 0) as {{ onomast.type_double() }}) as n_{{ kind }},
     {% endfor %}
     cast(coalesce(labels.n, 0) as bigint) as n_labelled
 from {{ ref('audit_records') }} as inputs

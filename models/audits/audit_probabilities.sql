@@ -49,14 +49,24 @@ required as (
     {% endfor %}
     {% if 'after_split' in stages %}
         union all
-        select 'after_split' as stage, 'completed' as method
+        select
+            'after_split' as stage,
+            'completed' as method
     {% endif %}
 ),
 
 counted as (
     select * from found
     union all
-    select inputs.dataset, required.stage, required.method, 0, 0, 0, 0, 0
+    select
+        inputs.dataset,
+        required.stage,
+        required.method,
+        0 as n_rows,
+        0 as n_distinct,
+        0 as n_missing,
+        0 as n_out_of_range,
+        0 as n_not_summing_to_one
     from inputs
     cross join required
 )
@@ -68,14 +78,13 @@ select
     {% for fault in ['missing', 'out_of_range', 'not_summing_to_one'] %}
         cast(sum(counted.n_{{ fault }}) as bigint) as n_{{ fault }},
     {% endfor %}
-    cast(case
-        {# Another tool need not have scored every record. #}
-        {% for tool in onomast.compared_tools() %}
-            when counted.method = {{ onomast.literal(tool.name) }} then 0
-        {% endfor %}
-        when max(inputs.n_records) > sum(counted.n_distinct) then max(inputs.n_records) - sum(counted.n_distinct)
-        else 0
-    end as bigint) as n_lost,
+    {# Another tool need not have scored every record. #}
+    cast(
+        case
+            when {{ onomast.is_compared('counted.method') }} then 0
+            else greatest(coalesce(max(inputs.n_records), 0) - sum(counted.n_distinct), 0)
+        end as bigint
+    ) as n_lost,
     cast(
         sum(counted.n_rows) - least(sum(counted.n_distinct), coalesce(max(inputs.n_records), 0)) as bigint
     ) as n_doubled

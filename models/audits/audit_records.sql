@@ -7,10 +7,8 @@ with inputs as (
     select
         dataset,
         {% for kind in roles %}
-            max(case
-                {% for role in roles[kind] if role in columns %}when {{ role }} != '' then 1 {% else %}when false then 1 {% endfor %}
-                else 0
-            end) = 1 as has_{{ kind }}s,
+            {% set given = roles[kind] | select('in', columns) | join(" != '' or ") or "''" %}
+            max(case when {{ given }} != '' then 1 else 0 end) = 1 as has_{{ kind }}s,
         {% endfor %}
         count(*) as n_records
     from {{ records }}

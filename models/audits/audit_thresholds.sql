@@ -1,4 +1,6 @@
-select
-    {% for name, value in onomast.thresholds().items() %}
-        {{ onomast.number(value) }} as {{ name }}{{ ',' if not loop.last }}
-    {% endfor %}
+{% set columns = [] %}
+{% for name, value in onomast.thresholds().items() %}
+    {% do columns.append(onomast.number(value) ~ ' as ' ~ name) %}
+{% endfor %}
+
+select {{ columns | join(', ') }}

@@ -13,14 +13,16 @@ with profiles as (
         count(*) as n
     from (
         select
-            {% for g in groups %}least(floor(p_full_{{ g }} * 5), 4) as bin_{{ g }}, {% endfor %}
+            {% for g in groups %}
+                least(floor(p_full_{{ g }} * 5), 4) as bin_{{ g }},
+            {% endfor %}
             dataset,
             has_label,
             place_id
         from {{ ref('int_records__labelled') }}
         where not is_business
     ) as binned
-    group by {% for g in groups %}bin_{{ g }}, {% endfor %}dataset, has_label, place_id
+    group by dataset, has_label, place_id, bin_{{ groups | join(', bin_') }}
 ),
 
 -- Files may name places at different levels, so they are compared by the widest: the state.
@@ -36,19 +38,29 @@ areas_0 as (
         select
             areas.place_id,
             coalesce(places.parent_id, areas.area_id) as area_id
-        from {{ places }} as places
-        right join areas_{{ step }} as areas on places.place_id = areas.area_id
+        from areas_{{ step }} as areas
+        left join {{ places }} as places on areas.area_id = places.place_id
     ),
 {% endfor %}
 
 cells as (
-    select profiles.dataset, profiles.has_label, 'area' as facet, areas.area_id as cell, sum(profiles.n) as n
+    select
+        profiles.dataset,
+        profiles.has_label,
+        'area' as facet,
+        areas.area_id as cell,
+        sum(profiles.n) as n
     from profiles
     left join areas_{{ climbs }} as areas on profiles.place_id = areas.place_id
     group by profiles.dataset, profiles.has_label, areas.area_id
     {% for g in groups %}
         union all
-        select dataset, has_label, 'p_{{ g }}' as facet, cast(bin_{{ g }} as {{ dbt.type_string() }}) as cell, sum(n) as n
+        select
+            dataset,
+            has_label,
+            'p_{{ g }}' as facet,
+            cast(bin_{{ g }} as {{ dbt.type_string() }}) as cell,
+            sum(n) as n
         from profiles
         group by dataset, has_label, bin_{{ g }}
     {% endfor %}
@@ -56,7 +68,8 @@ cells as (
 
 -- The null voucher stands for all the study's labels together.
 vouchers as (
-    select distinct dataset as voucher from profiles where has_label
+    select distinct dataset as voucher from profiles
+    where has_label
     union all
     select cast(null as {{ dbt.type_string() }}) as voucher
 ),
@@ -71,7 +84,9 @@ paired as (
     from cells
     cross join {{ ref('audit_records') }} as targets
     cross join vouchers
-    where case when cells.has_label then coalesce(vouchers.voucher = cells.dataset, true) else cells.dataset = targets.dataset end
+    where
+        (cells.has_label and coalesce(vouchers.voucher = cells.dataset, true))
+        or (not cells.has_label and cells.dataset = targets.dataset)
     group by targets.dataset, vouchers.voucher, cells.facet, cells.cell
 ),
 

@@ -21,7 +21,8 @@ bins as (
     inner join {{ ref('study_methods') }} as methods on likeness.dataset = methods.dataset
     inner join {{ ref('calibration') }} as calibration
         on methods.method = calibration.method and coalesce(likeness.voucher = calibration.dataset, true)
-    group by likeness.dataset, likeness.voucher, likeness.distance, methods.method, calibration.group_name, calibration.bin
+    group by
+        likeness.dataset, likeness.voucher, likeness.distance, methods.method, calibration.group_name, calibration.bin
 ),
 
 -- Errors are relative to the group's size, since one point matters more to a small group.
@@ -49,11 +50,11 @@ ranked as (
         row_number() over (
             partition by dataset, group_name
             order by
-                case when not has_coverage then 2 when voucher = dataset then 0 else 1 end,
-                case when has_coverage then round(20 * distance) else 0 end,
+                case when not has_coverage then 2 when voucher = dataset then 0 else 1 end asc,
+                case when has_coverage then round(20 * distance) else 0 end asc,
                 n_all_labels desc,
-                case when voucher is null then 1 else 0 end,
-                voucher
+                case when voucher is null then 1 else 0 end asc,
+                voucher asc
         ) as preference
     from candidates
 ),
@@ -63,8 +64,6 @@ evidence as (
         coverage.dataset,
         coverage.group_name,
         coverage.n_expected,
-        coverage.n_recorded > 0.9 * coverage.n_expected as is_recorded,
-        coverage.n_recorded < 0.75 * coverage.n_expected as is_much_imputed,
         records.name_match_rate,
         records.place_match_rate,
         ranked.voucher,
@@ -72,8 +71,10 @@ evidence as (
         ranked.share_error,
         ranked.calibration_error,
         ranked.separation,
-        coalesce(ranked.has_coverage, false) as has_coverage,
         cast(coalesce(ranked.n_labels, 0) as bigint) as n_labels,
+        coverage.n_recorded > 0.9 * coverage.n_expected as is_recorded,
+        coverage.n_recorded < 0.75 * coverage.n_expected as is_much_imputed,
+        coalesce(ranked.has_coverage, false) as has_coverage,
         coalesce(ranked.n_all_labels, 0) as n_all_labels
     from coverage
     inner join {{ ref('audit_records') }} as records on coverage.dataset = records.dataset
@@ -101,10 +102,15 @@ select
     verdict,
     concat_ws(
         ' ',
-        case when is_recorded and verdict != 'withhold' then 'This group is recorded here, so little rests on imputing it.' end,
+        case
+            when is_recorded and verdict != 'withhold'
+                then 'This group is recorded here, so little rests on imputing it.'
+        end,
         case
             when verdict = 'publish' and not is_recorded
-                then 'Among labelled records, its imputed total is within ' || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
+                then
+                    'Among labelled records, its imputed total is within '
+                    || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
                     || ' and the probabilities are calibrated.'
         end,
         {% for finding in findings %}

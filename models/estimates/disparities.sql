@@ -77,8 +77,7 @@ paired as (
         case
             when own.group_name = other.group_name then null
             when own.standard_error * other.standard_error > 0
-                then case other.group_name {% for g in groups %} when '{{ g }}' then own.c_{{ g }}{% endfor %} end
-                / (own.standard_error * other.standard_error)
+                then {{ onomast.of_group('other.group_name', 'own.c_') }} / (own.standard_error * other.standard_error)
             else 0
         end as correlation
     from bounded as own
@@ -90,7 +89,7 @@ paired as (
             and own.estimator = other.estimator
             and coalesce(own.level, '') = coalesce(other.level, '')
             and coalesce(own.stratum, '') = coalesce(other.stratum, '')
-            and other.group_name = {{ onomast.literal(named) if named else 'sizes.group_name' }}
+            and {{ onomast.literal(named) if named else 'sizes.group_name' }} = other.group_name
 ),
 
 compared as (
@@ -98,15 +97,22 @@ compared as (
         *,
         estimate - base as gap,
         case when base > 0 then estimate / base end as ratio,
-        case when correlation is null then 0 else {{ onomast.joint_reach('estimate - low', 'base_high - base') }} end as gap_below,
-        case when correlation is null then 0 else {{ onomast.joint_reach('high - estimate', 'base - base_low') }} end as gap_above,
+        case
+            when correlation is null then 0
+            else {{ onomast.joint_reach('estimate - low', 'base_high - base') }}
+        end as gap_below,
+        case
+            when correlation is null then 0
+            else {{ onomast.joint_reach('high - estimate', 'base - base_low') }}
+        end as gap_above,
         case
             when correlation is null then 0
             when low > 0 and base > 0 then {{ onomast.joint_reach('ln(estimate / low)', 'ln(base_high / base)') }}
         end as log_below,
         case
             when correlation is null then 0
-            when estimate > 0 and base_low > 0 then {{ onomast.joint_reach('ln(high / estimate)', 'ln(base / base_low)') }}
+            when estimate > 0 and base_low > 0
+                then {{ onomast.joint_reach('ln(high / estimate)', 'ln(base / base_low)') }}
         end as log_above
     from paired
 )
@@ -134,7 +140,8 @@ select
     cast(compared.labels_to_halve as bigint) as labels_to_halve,
     compared.is_converged,
     compared.estimator = '{{ "adjusted" if onomast.listed("controls") else "combined" }}' as is_recommended,
-    least(compared.n_expected, compared.n_used) < {{ onomast.number(onomast.setting('min_cell')) }} - 1e-6 as is_suppressed
+    least(compared.n_expected, compared.n_used) < {{ onomast.number(onomast.setting('min_cell')) }} - 1e-6
+        as is_suppressed
 from compared
 inner join {{ onomast.text_rows(['column_id', 'outcome'], names) }} as outcomes
     on compared.column_id = outcomes.column_id

@@ -1,3 +1,4 @@
+{% set scopes = [['overall'], ['stratum']] if onomast.setting('by') else [['overall']] %}
 {% set groups = onomast.groups() %}
 {% set outcomes = onomast.study_columns('outcomes') %}
 {% set text, number = dbt.type_string(), onomast.type_double() %}
@@ -28,14 +29,14 @@ cells as (
             records.dataset,
             readings.column_id,
             readings.level,
-            coalesce(strata.level, '(blank)') as stratum
             {% for g in groups %}
-                , sum(records.p_{{ g }}) as people_{{ g }}
-                , sum(records.weight * records.p_{{ g }}) as mass_{{ g }}
-                , sum(records.weight * records.p_{{ g }} * readings.number) as total_{{ g }}
-                , sum(records.weight * records.p_{{ g }} * readings.number * readings.number) as squares_{{ g }}
-                , sum(records.weight * records.shared_weight * records.p_{{ g }} * records.p_{{ g }}) as noise_{{ g }}
+                sum(records.p_{{ g }}) as people_{{ g }},
+                sum(records.weight * records.p_{{ g }}) as mass_{{ g }},
+                sum(records.weight * records.p_{{ g }} * readings.number) as total_{{ g }},
+                sum(records.weight * records.p_{{ g }} * readings.number * readings.number) as squares_{{ g }},
+                sum(records.weight * records.shared_weight * records.p_{{ g }} * records.p_{{ g }}) as noise_{{ g }},
             {% endfor %}
+            coalesce(strata.level, '(blank)') as stratum
         from records
         inner join {{ ref('int_values__read') }} as readings
             on readings.column_id = '{{ outcome.alias }}' and records.{{ outcome.alias }} = readings.raw_value
@@ -56,16 +57,12 @@ by_group as (
         scopes.scope,
         all_groups.group_name,
         {% for name in sums %}
-            case all_groups.group_name
-                {% for g in groups %}
-                    when '{{ g }}' then cells.{{ name }}_{{ g }}
-                {% endfor %}
-            end as {{ name }},
+            {{ onomast.of_group('all_groups.group_name', 'cells.' ~ name ~ '_') }} as {{ name }},
         {% endfor %}
         case when scopes.scope = 'stratum' then cells.stratum end as stratum
     from cells
     cross join {{ ref('ref_groups') }} as all_groups
-    cross join {{ onomast.text_rows(['scope'], [['overall'], ['stratum']] if onomast.setting('by') else [['overall']]) }} as scopes
+    cross join {{ onomast.text_rows(['scope'], scopes) }} as scopes
 ),
 
 levels as (

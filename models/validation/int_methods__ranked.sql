@@ -1,5 +1,3 @@
-{% set groups = onomast.groups() %}
-
 with tallies as (
     select * from {{ ref('int_probabilities__tallied') }}
 ),
@@ -16,11 +14,7 @@ scores as (
         end as complexity,
         cast(sum(n) as bigint) as n,
         sum(weighted_log_loss) / sum(weight) as log_loss,
-        1 + sum(weighted_squares - 2 * case group_label
-            {% for g in groups %}
-                when '{{ g }}' then weighted_p_{{ g }}
-            {% endfor %}
-        end) / sum(weight) as brier,
+        1 + sum(weighted_squares - 2 * {{ onomast.of_group('group_label', 'weighted_p_') }}) / sum(weight) as brier,
         sum(case when predicted_group = group_label then weight else 0 end)
         / sum(weight) as accuracy
     from tallies

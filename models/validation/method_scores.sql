@@ -31,12 +31,8 @@ contest as (
     select
         *,
         case
-            {% for tool in onomast.compared_tools() %}
-                when
-                    method = {{ onomast.literal(tool.name) }} and n = n_labelled
-                    and log_loss_gap < 0 and not is_within_noise
-                    then log_loss_gap
-            {% endfor %}
+            when {{ onomast.is_compared('method') }} and n = n_labelled and log_loss_gap < 0 and not is_within_noise
+                then log_loss_gap
             when is_within_noise and complexity is not null then complexity
             else 99
         end as preference
