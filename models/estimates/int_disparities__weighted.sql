@@ -43,7 +43,7 @@ cells as (
         left join {{ ref('int_values__read') }} as strata
             on strata.column_id = 'stratum' and records.stratum = strata.raw_value
         where {{ '1 = 1' if outcomes else '1 = 0' }}
-        group by 1, 2, 3, 4
+        group by records.dataset, readings.column_id, readings.level, coalesce(strata.level, '(blank)')
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),

@@ -29,6 +29,12 @@ unit_tests:
     overrides:
       macros:
         onomast.column_names: [dataset, record_id, first_name, last_name, zip]
+        onomast.pack:
+          groups: [{slug: white}, {slug: black}, {slug: asian}]
+          levels: [{name: zip, digits: 5, extension: 4}]
+          rules: {titles: [DR], suffixes: [JR], businesses: [RENTALS], placeholders: {any: [UNKNOWN, TENANT]}}
+          weights: {}
+          smoothing: {}
     given:
       - input: ref('stg_onomast__records')
         format: sql
@@ -41,12 +47,12 @@ unit_tests:
           ) as records (dataset, record_id, first_name, last_name, zip)
       - input: ref('ref_names')
         rows:
-          - {kind: last, name_key: LEE, ll_textbook_white: -900, ll_textbook_black: -1000, ll_textbook_hispanic: -1000, ll_textbook_asian: -898, ll_textbook_aian: -1000, ll_textbook_other: -1000}
-          - {kind: first, name_key: ANN, ll_textbook_white: 0, ll_textbook_black: -1000, ll_textbook_hispanic: -1000, ll_textbook_asian: -500, ll_textbook_aian: -1000, ll_textbook_other: -1000}
+          - {kind: last, name_key: LEE, ll_textbook_white: -900, ll_textbook_black: -1000, ll_textbook_asian: -898}
+          - {kind: first, name_key: ANN, ll_textbook_white: 0, ll_textbook_black: -1000, ll_textbook_asian: -500}
       - input: ref('ref_place_lookups')
         rows:
-          - {lookup_level: zip, lookup_key: "4401", place_level: zip, level_position: 1, log_textbook_white: -1, log_textbook_black: -1000, log_textbook_hispanic: -1000, log_textbook_asian: -3, log_textbook_aian: -1000, log_textbook_other: -1000}
-          - {lookup_level: "~", lookup_key: "", place_level: none, level_position: 2, log_textbook_white: -1, log_textbook_black: -1, log_textbook_hispanic: -1000, log_textbook_asian: -1000, log_textbook_aian: -1000, log_textbook_other: -1000}
+          - {lookup_level: zip, lookup_key: "4401", place_level: zip, level_position: 1, log_textbook_white: -1, log_textbook_black: -1000, log_textbook_asian: -3}
+          - {lookup_level: "~", lookup_key: "", place_level: none, level_position: 2, log_textbook_white: -1, log_textbook_black: -1, log_textbook_asian: -1000}
       - {input: ref('ref_nation'), rows: [{n_people: 1}]}
       - {input: ref('ref_unlisted_names'), rows: []}
       - {input: ref('ref_common_surnames'), rows: []}

@@ -94,11 +94,14 @@ unit_tests:
     model: ref_place_priors
     config:
       enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us') | as_bool }}"
+    overrides:
+      macros:
+        onomast.pack: {groups: [{slug: white}, {slug: black}], levels: [], smoothing: {}}
     given:
       - input: ref('ref_place_counts')
         rows:
-          - {place_id: "zip:1", place_level: zip, n_white: 8, n_black: 0, n_hispanic: 0, n_asian: 0, n_aian: 0, n_other: 0}
-          - {place_id: "zip:2", place_level: zip, n_white: 0, n_black: 0, n_hispanic: 0, n_asian: 0, n_aian: 0, n_other: 0}
+          - {place_id: "zip:1", place_level: zip, n_white: 8, n_black: 0}
+          - {place_id: "zip:2", place_level: zip, n_white: 0, n_black: 0}
       - input: ref('ref_nation')
         rows:
           - {n_white: 0, n_black: 5, n_people: 5}
