@@ -142,6 +142,7 @@ def spark(executor_mb: int = 1536, **settings: str) -> Iterator[Server]:
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.log.level": "ERROR",
+            "spark.locality.wait": "0",
             "spark.local.dir": folder,
             "spark.sql.catalogImplementation": "in-memory",
             "spark.sql.warehouse.dir": f"{folder}/tables",

@@ -1,7 +1,7 @@
 {# What `onomast run` does in a warehouse, besides building the models in its work schema. #}
 
 {% macro in_schema(schema, name=none) %}
-    {{ return(api.Relation.create(target.database, schema, name, type='table' if name else none)) }}
+    {{ return(api.Relation.create(target.get('database'), schema, name, type='table' if name else none)) }}
 {% endmacro %}
 
 {# Records in the work schema which pack, and which release, its reference tables were made from. #}

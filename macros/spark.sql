@@ -9,10 +9,15 @@
 
 {% macro spark__identifier(name) %}`{{ name | replace('`', '``') }}`{% endmacro %}
 
-{% macro spark__matches(text, pattern) %}regexp_like({{ text }}, {{ pattern }}){% endmacro %}
+{# Java's $ also matches before a last line break, and its dot stops at more than one kind. #}
+{% macro java_pattern(literal) -%}
+    '(?d){{ modules.re.sub("[$](?=[|)]|'$)", '\\\\\\\\z', literal[1:]) }}
+{%- endmacro %}
+
+{% macro spark__matches(text, pattern) %}regexp_like({{ text }}, {{ onomast.java_pattern(pattern) }}){% endmacro %}
 
 {% macro spark__substitute(text, pattern, replacement) -%}
-    regexp_replace({{ text }}, {{ pattern }}, {{ onomast.literal(replacement) }})
+    regexp_replace({{ text }}, {{ onomast.java_pattern(pattern) }}, {{ onomast.literal(replacement) }})
 {%- endmacro %}
 
 {% macro spark__each_piece(text, separator) -%}

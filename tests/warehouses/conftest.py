@@ -16,6 +16,7 @@ SETTINGS = {
     "postgres": {"fsync": "off"},
     "spark": {
         "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.constraintPropagation.enabled": "false",
         "spark.driver.extraJavaOptions": QUICK_JAVA,
         "spark.executor.extraJavaOptions": QUICK_JAVA,
     },
