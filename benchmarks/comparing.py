@@ -5,8 +5,8 @@ import pandas as pd
 
 
 def largest_difference(found: pd.DataFrame, expected: pd.DataFrame) -> float:
-    """Between their numbers, in any row order. Raises AssertionError if anything else differs."""
-    assert list(found) == list(expected), f"columns {list(found)} are not {list(expected)}"
+    """Between their numbers, in any order. Raises AssertionError if anything else differs."""
+    assert set(found) == set(expected), f"columns {list(found)} are not {list(expected)}"
     assert len(found) == len(expected), f"{len(found)} rows are not {len(expected)}"
     numbers = [c for c in expected if pd.api.types.is_float_dtype(expected[c])]
     others = [c for c in expected if c not in numbers]

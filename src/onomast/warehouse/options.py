@@ -42,4 +42,4 @@ def add_warehouse_arguments(parser: argparse.ArgumentParser, building: bool = Fa
     add("--schema", help="where the results are (the target's schema, then _onomast)")
     if building:
         add("--relation", metavar="SCHEMA.TABLE", help="the records, which are only read")
-        add("--full-refresh", action="store_true", help="with --key, score unchanged records too")
+        add("--full-refresh", action="store_true", help="reuse nothing of the last run")

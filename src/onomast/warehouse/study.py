@@ -60,7 +60,7 @@ def build_study(
         }
         build = _Build(connection, {**settings, **roles, **columns, **ours}, options.pack, scratch)
         build.refuse_to_overwrite(schema)
-        build.reference()
+        build.reference(warehouse.full_refresh)
         build.models(warehouse.full_refresh)
         copy_tables(connection, work, build.results, staged / DATABASE)
         build.publish(schema)
@@ -105,10 +105,10 @@ class _Build:
                     "Choose another --schema."
                 )
 
-    def reference(self) -> None:
+    def reference(self, full_refresh: bool) -> None:
         """Seed the pack and make its tables, unless the last run made the same ones."""
         wanted = fingerprint(self._pack)
-        if FINGERPRINT in self._relations(self._work):
+        if not full_refresh and FINGERPRINT in self._relations(self._work):
             with self._connection.between_commands() as transfer:
                 query = f"select * from {transfer.adapter.quote(self._work)}.{FINGERPRINT}"
                 if transfer.execute(query).fetchall() == [(wanted,)]:
