@@ -18,20 +18,37 @@ cells as (
     select * from {{ ref('int_cells__scored') }}
 ),
 
-{% for unit in ['case_id', 'cluster'] %}
-    {{ unit }}_sizes as (
-        select
-            scored.dataset,
-            scored.{{ unit }},
-            {{ 'sum(coalesce(cells.n_people, 1))' if unit == 'case_id' else 'count(*)' }} as n,
-            min(scored.record_position) as first_position
-        from {{ ref('int_records__scored') }} as scored
-        left join cells
-            on scored.dataset = cells.dataset and scored.record_id = cells.record_id and cells.person = 1
-        where scored.{{ unit }} is not null and not scored.is_business
-        group by scored.dataset, scored.{{ unit }}
-    ),
-{% endfor %}
+scored as (
+    select
+        dataset,
+        record_id,
+        record_position,
+        case_id,
+        cluster
+    from {{ ref('int_records__scored') }}
+    where not is_business and coalesce(case_id, cluster) is not null
+),
+
+cases as (
+    select
+        scored.dataset,
+        scored.case_id,
+        sum(coalesce(cells.n_people, 1)) as n,
+        min(scored.record_position) as first_position
+    from scored
+    left join cells
+        on scored.dataset = cells.dataset and scored.record_id = cells.record_id and cells.person = 1
+    group by scored.dataset, scored.case_id
+),
+
+clusters as (
+    select
+        dataset,
+        cluster,
+        count(*) as n
+    from scored
+    group by dataset, cluster
+),
 
 people as (
     select
@@ -45,8 +62,8 @@ people as (
         records.record_position = coalesce(cases.first_position, records.record_position) as is_first_record
     from records
     left join cells on records.dataset = cells.dataset and records.record_id = cells.record_id
-    left join case_id_sizes as cases on records.dataset = cases.dataset and records.case_id = cases.case_id
-    left join cluster_sizes as clusters on records.dataset = clusters.dataset and records.cluster = clusters.cluster
+    left join cases on records.dataset = cases.dataset and records.case_id = cases.case_id
+    left join clusters on records.dataset = clusters.dataset and records.cluster = clusters.cluster
     where not records.is_business and records.weight > 0
 )
 

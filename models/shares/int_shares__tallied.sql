@@ -34,7 +34,9 @@ portions as (
         rules.rule,
         datasets.has_places,
         case rules.rule
-            {% for rule in rules %} when '{{ rule }}' then kinds.portion_{{ rule }}{% endfor %}
+            {% for rule in rules %}
+                when '{{ rule }}' then kinds.portion_{{ rule }}
+            {% endfor %}
         end as portion
     from kinds
     inner join datasets on kinds.dataset = datasets.dataset
@@ -52,9 +54,8 @@ terms as (
         portions.is_placed = portions.has_places as is_benchmarked,
         pack_groups.group_name,
         {% for total in ['n', 'weight', 'residents'] %}
-            portions.portion * case pack_groups.group_name
-                {% for g in groups %} when '{{ g }}' then portions.{{ total }}_{{ g }}{% endfor %}
-            end as group_{{ total }},
+            portions.portion
+            * {{ onomast.of_group('pack_groups.group_name', 'portions.' ~ total ~ '_') }} as group_{{ total }},
         {% endfor %}
         case when portions.group_label = pack_groups.group_name then 1 else 0 end as is_member,
         portions.portion * portions.n as n,
