@@ -88,7 +88,7 @@ moments as (
         power(sum(by_group.mass), 2) / nullif(sum(by_group.noise), 0) as n_effective
     from by_group
     inner join levels on by_group.column_id = levels.column_id
-    group by 1, 2, 3, 4, 5
+    group by by_group.dataset, by_group.column_id, levels.level, by_group.stratum, by_group.group_name
 )
 
 select

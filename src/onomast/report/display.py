@@ -30,11 +30,12 @@ def read_display_groups(given: Merges | Sequence[str], slugs: Sequence[str]) -> 
 def merge_shares(shares: pd.DataFrame, merges: Merges) -> pd.DataFrame:
     """Published shares, added up under each row's `label`, or the name of its merged group.
 
-    The interval is the sum of the parts' ends, which is wider than it need be.
+    Merged groups come last. The interval is the sum of the parts' ends, which is wider than it need be.
     """
     merged_into = {part: name for name, parts in merges.items() for part in parts}
     shown = map(merged_into.get, shares["group_name"], shares["label"])
     shares = shares.assign(label=list(shown))
+    shares = shares.sort_values("group_name", key=lambda g: g.isin(merged_into), kind="stable")
     keys = ["dataset", "estimator", "rule", "benchmark", "is_recommended"]
     parts = shares.groupby([*keys, "label"], dropna=False, sort=False)
     merged = parts[["share", "low", "high", "benchmark_share"]].sum(skipna=False)
