@@ -5,7 +5,10 @@ import pandas as pd
 
 
 def largest_difference(found: pd.DataFrame, expected: pd.DataFrame) -> float:
-    """Between their numbers, in any order. Raises AssertionError if anything else differs."""
+    """Between their numbers, in any order, and relative for a number above 1, such as a total.
+
+    Raises AssertionError if anything else differs.
+    """
     assert set(found) == set(expected), f"columns {list(found)} are not {list(expected)}"
     assert len(found) == len(expected), f"{len(found)} rows are not {len(expected)}"
     numbers = [c for c in expected if pd.api.types.is_float_dtype(expected[c])]
@@ -21,4 +24,5 @@ def largest_difference(found: pd.DataFrame, expected: pd.DataFrame) -> float:
     unlike = [c for c in others if not (found[c] == expected[c]).all()]
     unlike += [c for c in numbers if not (found[c].isna() == expected[c].isna()).all()]
     assert not unlike, f"{unlike} differ"
-    return float(np.nan_to_num((found[numbers] - expected[numbers]).abs()).max(initial=0))
+    gaps = (found[numbers] - expected[numbers]).abs() / expected[numbers].abs().clip(lower=1)
+    return float(np.nan_to_num(gaps).max(initial=0))

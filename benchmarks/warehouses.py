@@ -59,7 +59,7 @@ def measure(engine: str, folder: Path) -> tuple[dict[str, float], dict[str, pd.D
                     tables[name] = server.sql(f"select * from study.{name} {where}")
                 server.load("records", folder / "changed.parquet")
             start = time.perf_counter()
-            done = dbtRunner(manifest.deepcopy()).invoke([*command, *flags])
+            done = dbtRunner(manifest).invoke([*command, *flags])
             seconds[step] = time.perf_counter() - start
             DuckDBConnectionManager.close_all_connections()
             assert done.success, done.exception
@@ -67,6 +67,10 @@ def measure(engine: str, folder: Path) -> tuple[dict[str, float], dict[str, pd.D
             if (engine, step) == ("spark", "scoring"):
                 n, shuffled = unbroadcast_scans(server, done.result[-1].node.compiled_code)
                 print(f"Of {n} scans of reference tables, {len(shuffled)} are not broadcast.")
+                files = server.sql("describe table extended study.int_records__scored")
+                home = files.set_index("col_name")["data_type"]["Location"].removeprefix("file:")
+                size = sum(path.stat().st_size for path in Path(home).iterdir())
+                print(f"The scores take {size / 1e9:.1f} GB of Parquet.")
     return seconds, tables
 
 
