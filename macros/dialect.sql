@@ -91,9 +91,9 @@
 {% macro lookup(name) %}{{ return(adapter.dispatch('lookup', 'onomast')(ref('onomast', name))) }}{% endmacro %}
 {% macro default__lookup(relation) %}{{ relation }}{% endmacro %}
 
-{# An aggregate that changes with any cell of the table that has this alias. #}
-{% macro checksum(alias) %}{{ return(adapter.dispatch('checksum', 'onomast')(alias)) }}{% endmacro %}
-{% macro default__checksum(alias) %}sum(hash({{ alias }})){% endmacro %}
+{# An integer that changes with any cell of the row that has this alias. #}
+{% macro row_hash(alias) %}{{ return(adapter.dispatch('row_hash', 'onomast')(alias)) }}{% endmacro %}
+{% macro default__row_hash(alias) %}hash({{ alias }}){% endmacro %}
 
 {# What to run before each model; may be empty. #}
 {% macro session_settings() %}{{ return(adapter.dispatch('session_settings', 'onomast')()) }}{% endmacro %}
@@ -103,9 +103,17 @@
 {% macro gather_statistics(relation) %}{{ return(adapter.dispatch('gather_statistics', 'onomast')(relation)) }}{% endmacro %}
 {% macro default__gather_statistics(relation) %}{% endmacro %}
 
-{# The materialization for a table whose query reads its last version. #}
-{% macro self_reading_table() %}{{ return(adapter.dispatch('self_reading_table', 'onomast')()) }}{% endmacro %}
-{% macro default__self_reading_table() %}{{ return('table') }}{% endmacro %}
+{# Leaves the model's table with the rows of `changes`, which goes, and those of its own, as `kept`, that `is_current`. #}
+{% macro apply_changes(changes, is_current) %}
+    {% do adapter.dispatch('apply_changes', 'onomast')(changes, is_current) %}
+{% endmacro %}
+{% macro default__apply_changes(changes, is_current) %}
+    {% call statement() %}
+        delete from {{ this }} as kept where not {{ is_current }};
+        insert into {{ this }} select * from {{ changes }};
+        drop table {{ changes }}
+    {% endcall %}
+{% endmacro %}
 
 {# Replaces a table's rows, keeping its grants and the views on it. #}
 {% macro refill(table, source) %}{{ return(adapter.dispatch('refill', 'onomast')(table, source)) }}{% endmacro %}

@@ -39,5 +39,6 @@
             ~ 'and use `onomast run --profile` for the whole study.'
         ) }}
     {% endif %}
-    {{ return(onomast.swap_in(built)) }}
+    {% do onomast.swap_in(built) %}
+    {{ return(onomast.finish_table()) }}
 {% endmaterialization %}

@@ -32,10 +32,14 @@
 
 {% macro spark__lookup(relation) %}(select /*+ broadcast(pack) */ * from {{ relation }} as pack){% endmacro %}
 
-{% macro spark__checksum(alias) %}sum(cast(xxhash64({{ alias }}.*) as decimal(38, 0))){% endmacro %}
+{# xxhash64 skips a null, and so would miss a name that moves to an empty column. #}
+{% macro spark__row_hash(alias) %}xxhash64(to_json(struct({{ alias }}.*))){% endmacro %}
 
-{# dbt-spark drops a Parquet table before it builds the new one. #}
-{% macro spark__self_reading_table() %}{{ return('onomast_swapped') }}{% endmacro %}
+{# Rows cannot be deleted from Parquet. #}
+{% macro spark__apply_changes(changes, is_current) %}
+    {% call statement() %}insert into {{ changes }} select * from {{ this }} as kept where {{ is_current }}{% endcall %}
+    {% do onomast.swap_in(changes) %}
+{% endmacro %}
 
 {% macro spark__refill(table, source) %}insert overwrite {{ table }} select * from {{ source }}{% endmacro %}
 

@@ -1,5 +1,5 @@
 {{ config(
-    materialized=onomast.self_reading_table() if onomast.setting('key') else 'table',
+    materialized='onomast_incremental' if onomast.setting('key') else 'table',
     pre_hook="{{ onomast.refuse_bad_records(ref('stg_onomast__records')) }}"
 ) }}
 
@@ -22,7 +22,7 @@
 {% endset %}
 
 {% if onomast.setting('key') %}
-    {{ onomast.score_changes(records, given, carried, ctes, scores) }}
+    {{ onomast.score_changes(records, carried, ctes, scores) }}
 {% else %}
     with {{ ctes }}
 

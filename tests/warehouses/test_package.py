@@ -169,11 +169,12 @@ def mark_scores(server):
 
 @pytest.fixture(scope="module")
 def rescore(dbt, built, servers, records, tmp_path_factory):
-    """Scores a changed source: 0 is new, 2 renamed, 3 moved, 4 has a new outcome, 5 is gone."""
+    """Scores a changed source, in which 0 is new, 5 is gone, and 2, 3, 4 and 6 differ."""
     changed = records.set_index("filing_id")
     changed.loc[0] = changed.loc[10]
     changed.loc[2, "surname"], changed.loc[3, "state"] = "Kowalski", "VT"
     changed.loc[4, "evicted"] = "withdrawn"
+    changed.loc[6, ["home_zip", "county"]] = changed.loc[6, ["county", "home_zip"]].to_numpy()
     path = tmp_path_factory.mktemp("changed") / "changed.parquet"
     changed.drop(5).reset_index().to_parquet(path)
     load = cache(lambda engine: servers(engine).load("changed", path))
@@ -192,8 +193,8 @@ def rescore(dbt, built, servers, records, tmp_path_factory):
 @pytest.mark.parametrize("engine", ENGINES[::-1])
 def test_a_rerun_scores_only_what_changed_and_equals_a_full_refresh(engine, rescore, refreshed):
     found = rescore(engine)
-    assert set(found.query("name_match != 'kept'")["record_id"]) == {0, 2, 3}
-    differing = ["name_match", "scoring_hash"]
+    assert set(found.query("name_match != 'kept'")["record_id"]) == {0, 2, 3, 4, 6}
+    differing = ["name_match", "input_hash", "scoring_hash"]
     assert largest_difference(*(t.drop(columns=differing) for t in (found, refreshed))) <= 1e-9
 
 
