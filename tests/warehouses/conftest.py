@@ -32,6 +32,8 @@ AWKWARD = [
     ("伟", "", "𠀋王", "10002"),
     ("Bo", "", "Garciahernandez", "77002"),
     ("", "", "Acme Holdings LLC", "19104"),
+    ("", "", "Li, Jones & Ors and Lee", "19104"),
+    ("Ann & Bo", "", "Chen", "10002"),
     ("John", "", "Doe", "99999"),
     ("Two\nLines", "", "Ends Here Jr.\n", "19104\n"),
     (None, None, None, None),

@@ -45,18 +45,23 @@ def run(sources: Any = None, out: str | PathLike[str] = "study", **keywords: Any
 def run_study(sources: Any, out: str | PathLike[str], keywords: dict[str, Any], say: Say) -> Study:
     """`run`, which can `say` what it used and found."""
     warehouse, options = Warehouse.pop(keywords), StudyOptions.of(keywords)
+    has_sources = bool(sources) if isinstance(sources, list) else sources is not None
+    if warehouse and (has_sources or not warehouse.relation):
+        raise OnomastError("With --profile, name the records with --relation, and give no files.")
     folder = StudyFolder(out)
     with folder.replacing() as (scratch, staged):
         folder.refuse_to_overwrite([DATABASE, "report.html"])
         settings = options.settings(scratch)
         if warehouse:
-            from onomast.warehouse.study import build_study
+            from onomast.warehouse.study import warehouse_study
 
             facts = _study_facts(settings)
-            built = build_study(warehouse, sources, options, settings, facts, scratch, staged, say)
+            with warehouse_study(
+                warehouse, options, settings, facts, scratch, staged, say
+            ) as built:
+                _publish(built, staged, say)
         else:
-            built = _build(sources, options, settings, scratch, say)
-        _publish(built, staged, say)
+            _publish(_build(sources, options, settings, scratch, say), staged, say)
     return Study(folder.path)
 
 
@@ -74,6 +79,8 @@ def _build(
     with duckdb.connect() as idle, progress(idle, "Building"), ThreadPoolExecutor(1) as pool:
         pool.map(import_module, SLOW_IMPORTS)
         arguments = ["run", "--exclude", "path:models/reference"]
+        # Python models hold arrays of every record, so in a large study they take turns.
+        arguments += ["--threads", "1"] * (sum(d.n_records for d in datasets) > 3_000_000)
         run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
     return built
 

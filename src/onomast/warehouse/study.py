@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,20 +28,18 @@ REFERENCE = ("resource_type:seed", "path:models/reference")
 FINGERPRINT = "onomast_fingerprint"
 
 
-def build_study(
+@contextmanager
+def warehouse_study(
     warehouse: Warehouse,
-    sources: Any,
     options: StudyOptions,
     settings: Mapping[str, Any],
     facts: Mapping[str, Any],
     scratch: Path,
     staged: Path,
     say: Callable[[str], None],
-) -> Path:
-    """Build the study in the warehouse. Return a database in `staged` of its aggregate tables."""
-    if not warehouse.relation or not (sources is None or sources == []):
-        raise OnomastError("With --profile, name the records with --relation, and give no files.")
-    parts = relation_parts(warehouse.relation)
+) -> Iterator[Path]:
+    """Yield a database in `staged` of the study's aggregates. Publish it if all goes well."""
+    parts = relation_parts(warehouse.relation or "")
     *_, home, dataset = names = [part.strip('"`') for part in parts]
     with connect(warehouse, scratch) as connection, connection.transfer.lock(connection.schema):
         schema, work = connection.schema, f"{connection.schema}_work"
@@ -63,9 +62,9 @@ def build_study(
         build.reference(warehouse.full_refresh)
         build.models(warehouse.full_refresh)
         copy_tables(connection, work, build.results, staged / DATABASE)
+        yield staged / DATABASE
         build.publish(schema)
     say(f"The results are in the schema {schema}, and those for each record are only there.")
-    return staged / DATABASE
 
 
 class _Build:
