@@ -7,3 +7,9 @@ models:
       - {name: dataset, description: The input that the record came from.}
       - {name: record_id, description: The record's key within its dataset.}
       - {name: method, description: "`learned` or `raked`. A column p_<group> follows for each group."}
+      - {name: p_white, description: &p "The probability of this group, from 0 to 1."}
+      - {name: p_black, description: *p}
+      - {name: p_hispanic, description: *p}
+      - {name: p_asian, description: *p}
+      - {name: p_aian, description: *p}
+      - {name: p_other, description: *p}

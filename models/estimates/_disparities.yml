@@ -95,6 +95,32 @@ models:
       - {name: has_label, description: Whether that label may be used to judge or correct others.}
       - {name: has_partial_label, description: Whether race or ethnicity is recorded but the group is still open.}
       - {name: stratum, description: "The level of the `by` column, or `(blank)`."}
+      - {name: outcome_1_level, description: The first outcome's level; null if it is a number.}
+      - {name: outcome_1_number, description: "The first outcome, if it is a number."}
+      - {name: p_bisg_white, description: &p_bisg "The probability of this group by `bisg`."}
+      - {name: p_bisg_black, description: *p_bisg}
+      - {name: p_bisg_hispanic, description: *p_bisg}
+      - {name: p_bisg_asian, description: *p_bisg}
+      - {name: p_bisg_aian, description: *p_bisg}
+      - {name: p_bisg_other, description: *p_bisg}
+      - {name: p_full_white, description: &p_full "The probability of this group by `full`."}
+      - {name: p_full_black, description: *p_full}
+      - {name: p_full_hispanic, description: *p_full}
+      - {name: p_full_asian, description: *p_full}
+      - {name: p_full_aian, description: *p_full}
+      - {name: p_full_other, description: *p_full}
+      - {name: p_after_place_white, description: &p_after_place "The probability by `full` from the place alone."}
+      - {name: p_after_place_black, description: *p_after_place}
+      - {name: p_after_place_hispanic, description: *p_after_place}
+      - {name: p_after_place_asian, description: *p_after_place}
+      - {name: p_after_place_aian, description: *p_after_place}
+      - {name: p_after_place_other, description: *p_after_place}
+      - {name: p_after_last_white, description: &p_after_last "The probability by `full` from place and surname."}
+      - {name: p_after_last_black, description: *p_after_last}
+      - {name: p_after_last_hispanic, description: *p_after_last}
+      - {name: p_after_last_asian, description: *p_after_last}
+      - {name: p_after_last_aian, description: *p_after_last}
+      - {name: p_after_last_other, description: *p_after_last}
 
   - name: int_disparities__weighted
     description: >
@@ -114,6 +140,12 @@ models:
       - *n_used
       - *labels_to_halve
       - *is_converged
+      - {name: c_white, description: &covariance The covariance with this group's estimate.}
+      - {name: c_black, description: *covariance}
+      - {name: c_hispanic, description: *covariance}
+      - {name: c_asian, description: *covariance}
+      - {name: c_aian, description: *covariance}
+      - {name: c_other, description: *covariance}
 
   - name: int_disparities__modelled
     description: Every other estimator, with the columns of `int_disparities__weighted`.
@@ -125,6 +157,12 @@ models:
       - *dataset
       - {name: record_id, description: The record's key.}
       - {name: method, description: "`fbisg`, `birdie` or `birdie_me`."}
+      - {name: p_white, description: &p "The probability of this group, from 0 to 1."}
+      - {name: p_black, description: *p}
+      - {name: p_hispanic, description: *p}
+      - {name: p_asian, description: *p}
+      - {name: p_aian, description: *p}
+      - {name: p_other, description: *p}
 
   - name: int_probabilities__birdie
     description: >

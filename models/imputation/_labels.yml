@@ -20,7 +20,76 @@ models:
 
   - name: int_records__labelled
     description: One row per record. Every column of int_records__scored, and its labels.
-    columns: [*group_label, *race_label, *is_hispanic, *has_label]
+    columns:
+      - *group_label
+      - *race_label
+      - *is_hispanic
+      - *has_label
+      - *dataset
+      - {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
+      - &record_position {name: record_position, description: "What orders the dataset: the position or, in a warehouse, the key."}
+      - {name: stratum, description: "The column that `by` names."}
+      - {name: race_ethnicity, description: "The recorded answer to one combined question, as typed."}
+      - {name: race, description: "The recorded race, as typed."}
+      - {name: ethnicity, description: "The recorded ethnicity, as typed."}
+      - &case_id {name: case_id, description: Shared by the parties to one sale or case.}
+      - &cluster {name: cluster, description: Shared by the rows of one person.}
+      - {name: rake_place, description: The column that known totals are split by.}
+      - {name: outcome_1, description: "The first outcome, as text."}
+      - &weight {name: weight, description: How many people the record stands for; 1 unless named.}
+      - {name: is_business, description: Whether the record is left out of every aggregate.}
+      - &place_id {name: place_id, description: "The finest place that matched, as in ref_places; null if none did."}
+      - {name: person_hash, description: A hash of the cleaned names and the place; null without a name.}
+      - {name: name_match, description: "`business`, `none`, or the names that gave evidence, joined by +. `last` is a listed surname, `last_parts` one scored by its parts, `last_unlisted` one scored by its spelling."}
+      - {name: place_match, description: "The level of the place that matched, or `none`."}
+      - {name: p_surname_white, description: &p_surname "The probability of this group by `surname`."}
+      - {name: p_surname_black, description: *p_surname}
+      - {name: p_surname_hispanic, description: *p_surname}
+      - {name: p_surname_asian, description: *p_surname}
+      - {name: p_surname_aian, description: *p_surname}
+      - {name: p_surname_other, description: *p_surname}
+      - {name: p_geography_white, description: &p_geography "The probability of this group by `geography`."}
+      - {name: p_geography_black, description: *p_geography}
+      - {name: p_geography_hispanic, description: *p_geography}
+      - {name: p_geography_asian, description: *p_geography}
+      - {name: p_geography_aian, description: *p_geography}
+      - {name: p_geography_other, description: *p_geography}
+      - {name: p_bisg_white, description: &p_bisg "The probability of this group by `bisg`."}
+      - {name: p_bisg_black, description: *p_bisg}
+      - {name: p_bisg_hispanic, description: *p_bisg}
+      - {name: p_bisg_asian, description: *p_bisg}
+      - {name: p_bisg_aian, description: *p_bisg}
+      - {name: p_bisg_other, description: *p_bisg}
+      - {name: p_bifsg_white, description: &p_bifsg "The probability of this group by `bifsg`."}
+      - {name: p_bifsg_black, description: *p_bifsg}
+      - {name: p_bifsg_hispanic, description: *p_bifsg}
+      - {name: p_bifsg_asian, description: *p_bifsg}
+      - {name: p_bifsg_aian, description: *p_bifsg}
+      - {name: p_bifsg_other, description: *p_bifsg}
+      - {name: p_full_white, description: &p_full "The probability of this group by `full`."}
+      - {name: p_full_black, description: *p_full}
+      - {name: p_full_hispanic, description: *p_full}
+      - {name: p_full_asian, description: *p_full}
+      - {name: p_full_aian, description: *p_full}
+      - {name: p_full_other, description: *p_full}
+      - {name: p_after_place_white, description: &p_after_place "The probability by `full` from the place alone."}
+      - {name: p_after_place_black, description: *p_after_place}
+      - {name: p_after_place_hispanic, description: *p_after_place}
+      - {name: p_after_place_asian, description: *p_after_place}
+      - {name: p_after_place_aian, description: *p_after_place}
+      - {name: p_after_place_other, description: *p_after_place}
+      - {name: p_after_last_white, description: &p_after_last "The probability by `full` from place and surname."}
+      - {name: p_after_last_black, description: *p_after_last}
+      - {name: p_after_last_hispanic, description: *p_after_last}
+      - {name: p_after_last_asian, description: *p_after_last}
+      - {name: p_after_last_aian, description: *p_after_last}
+      - {name: p_after_last_other, description: *p_after_last}
+      - {name: p_after_first_white, description: &p_after_first "The probability by `full` before the middle name."}
+      - {name: p_after_first_black, description: *p_after_first}
+      - {name: p_after_first_hispanic, description: *p_after_first}
+      - {name: p_after_first_asian, description: *p_after_first}
+      - {name: p_after_first_aian, description: *p_after_first}
+      - {name: p_after_first_other, description: *p_after_first}
 
   - name: probabilities
     description: >
@@ -30,6 +99,12 @@ models:
       - *dataset
       - &record_id {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
       - {name: method, description: "One of ours, or a compared tool."}
+      - &p_white {name: p_white, description: &p "The probability of this group, from 0 to 1."}
+      - &p_black {name: p_black, description: *p}
+      - &p_hispanic {name: p_hispanic, description: *p}
+      - &p_asian {name: p_asian, description: *p}
+      - &p_aian {name: p_aian, description: *p}
+      - &p_other {name: p_other, description: *p}
 
   - name: int_records__imputed
     description: >
@@ -43,6 +118,18 @@ models:
       - *race_label
       - *is_hispanic
       - *has_label
+      - *weight
+      - *place_id
+      - {name: is_business, description: Whether the record is left out of every aggregate.}
+      - *case_id
+      - *cluster
+      - *record_position
+      - *p_white
+      - *p_black
+      - *p_hispanic
+      - *p_asian
+      - *p_aian
+      - *p_other
 
   - name: completed_records
     description: >
@@ -56,6 +143,17 @@ models:
       - &is_business {name: is_business, description: Leave these records out of any total.}
       - {name: race_source, description: "`recorded` or `imputed`."}
       - {name: ethnicity_source, description: "`recorded` or `imputed`; race_source if the pack has no ethnicity."}
+      - &p_race_white {name: p_race_white, description: &p_race "The probability of this race, Hispanic or not."}
+      - &p_race_black {name: p_race_black, description: *p_race}
+      - &p_race_asian {name: p_race_asian, description: *p_race}
+      - &p_race_aian {name: p_race_aian, description: *p_race}
+      - &p_race_other {name: p_race_other, description: *p_race}
+      - *p_white
+      - *p_black
+      - *p_hispanic
+      - *p_asian
+      - *p_aian
+      - *p_other
 
   - name: split_shares
     description: One row per dataset and race, with the share of Hispanics who are given that race.
@@ -97,3 +195,14 @@ models:
       - *is_business
       - {name: has_race, description: Whether a race was recorded.}
       - {name: has_ethnicity, description: Whether an ethnicity was recorded.}
+      - *p_race_white
+      - *p_race_black
+      - *p_race_asian
+      - *p_race_aian
+      - *p_race_other
+      - *p_white
+      - *p_black
+      - *p_hispanic
+      - *p_asian
+      - *p_aian
+      - *p_other

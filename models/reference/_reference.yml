@@ -11,6 +11,12 @@ models:
     columns:
       - &kind {name: kind, description: "`last`, `first` or `middle`."}
       - &name_key {name: name_key, description: "The name in capitals, without accents or spaces; * for all unlisted names."}
+      - &n_white {name: n_white, description: &count The people of this group.}
+      - &n_black {name: n_black, description: *count}
+      - &n_hispanic {name: n_hispanic, description: *count}
+      - &n_asian {name: n_asian, description: *count}
+      - &n_aian {name: n_aian, description: *count}
+      - &n_other {name: n_other, description: *count}
 
   - name: ref_names
     description: >
@@ -21,6 +27,18 @@ models:
       - *name_key
       - &n_people {name: n_people, description: The count in all groups.}
       - {name: is_borrowed, description: Whether this middle name comes from the first names or surnames.}
+      - {name: ll_textbook_white, description: &textbook "log Pr(name | group), as in the pack; null if borrowed."}
+      - {name: ll_textbook_black, description: *textbook}
+      - {name: ll_textbook_hispanic, description: *textbook}
+      - {name: ll_textbook_asian, description: *textbook}
+      - {name: ll_textbook_aian, description: *textbook}
+      - {name: ll_textbook_other, description: *textbook}
+      - &ll_white {name: ll_white, description: &smoothed "The log likelihood of the name, or letters, in this group."}
+      - &ll_black {name: ll_black, description: *smoothed}
+      - &ll_hispanic {name: ll_hispanic, description: *smoothed}
+      - &ll_asian {name: ll_asian, description: *smoothed}
+      - &ll_aian {name: ll_aian, description: *smoothed}
+      - &ll_other {name: ll_other, description: *smoothed}
 
   - name: ref_unlisted_names
     description: The rows of ref_names for unlisted names, one per kind.
@@ -37,6 +55,12 @@ models:
     columns:
       - {name: kind, description: "`last` or `first`."}
       - {name: gram, description: "Up to four characters; ^ and $ mark the ends of the name."}
+      - *ll_white
+      - *ll_black
+      - *ll_hispanic
+      - *ll_asian
+      - *ll_aian
+      - *ll_other
 
   - name: ref_place_counts
     description: One row per place, with its people in each of the pack's unmerged groups as n_<group>.
@@ -45,6 +69,12 @@ models:
       - &place_level {name: place_level, description: "A level of the pack, or `none` for the whole country."}
       - &code {name: code, description: The place's code as the pack spells it.}
       - {name: parent_id, description: The next wider place; null for the widest.}
+      - *n_white
+      - *n_black
+      - *n_hispanic
+      - *n_asian
+      - *n_aian
+      - *n_other
 
   - name: ref_places
     description: One row per place, with its people in each group of ref_groups as n_<group>.
@@ -54,13 +84,47 @@ models:
     description: >
       One row: the whole country's n_<group> and share_<group>, and the log share of each group in
       the surname table (log_surname_prior_<group>).
-    columns: [*n_people]
+    columns:
+      - *n_people
+      - *n_white
+      - *n_black
+      - *n_hispanic
+      - *n_asian
+      - *n_aian
+      - *n_other
+      - {name: share_white, description: &share_of This group's share of the country.}
+      - {name: share_black, description: *share_of}
+      - {name: share_hispanic, description: *share_of}
+      - {name: share_asian, description: *share_of}
+      - {name: share_aian, description: *share_of}
+      - {name: share_other, description: *share_of}
+      - {name: log_surname_prior_white, description: &surname_prior The log of this group's share of the surname table.}
+      - {name: log_surname_prior_black, description: *surname_prior}
+      - {name: log_surname_prior_hispanic, description: *surname_prior}
+      - {name: log_surname_prior_asian, description: *surname_prior}
+      - {name: log_surname_prior_aian, description: *surname_prior}
+      - {name: log_surname_prior_other, description: *surname_prior}
 
   - name: ref_place_priors
     description: >
       One row per place with people, and one for the country, with log Pr(group | place) as it
       stands in the pack (log_textbook_<group>) and smoothed (log_prior_<group>).
-    columns: [*place_id, *place_level, *code]
+    columns:
+      - *place_id
+      - *place_level
+      - *code
+      - &log_textbook_white {name: log_textbook_white, description: &textbook_prior "log Pr(group | place), as in the pack."}
+      - &log_textbook_black {name: log_textbook_black, description: *textbook_prior}
+      - &log_textbook_hispanic {name: log_textbook_hispanic, description: *textbook_prior}
+      - &log_textbook_asian {name: log_textbook_asian, description: *textbook_prior}
+      - &log_textbook_aian {name: log_textbook_aian, description: *textbook_prior}
+      - &log_textbook_other {name: log_textbook_other, description: *textbook_prior}
+      - &log_prior_white {name: log_prior_white, description: &prior "log Pr(group | place), smoothed."}
+      - &log_prior_black {name: log_prior_black, description: *prior}
+      - &log_prior_hispanic {name: log_prior_hispanic, description: *prior}
+      - &log_prior_asian {name: log_prior_asian, description: *prior}
+      - &log_prior_aian {name: log_prior_aian, description: *prior}
+      - &log_prior_other {name: log_prior_other, description: *prior}
 
   - name: ref_place_lookups
     description: One row per level and spelling of a place, with that place's row of ref_place_priors.
@@ -72,11 +136,28 @@ models:
       - *place_level
       - *code
       - {name: level_position, description: "The rank of place_level, finest first."}
+      - *log_textbook_white
+      - *log_textbook_black
+      - *log_textbook_hispanic
+      - *log_textbook_asian
+      - *log_textbook_aian
+      - *log_textbook_other
+      - *log_prior_white
+      - *log_prior_black
+      - *log_prior_hispanic
+      - *log_prior_asian
+      - *log_prior_aian
+      - *log_prior_other
 
   - name: ref_hispanic_races
     description: One row per place, with its Hispanics of each race as n_<race>.
     columns:
       - {name: place_id, description: "level:code; nation:all for the country."}
+      - *n_white
+      - *n_black
+      - *n_asian
+      - *n_aian
+      - *n_other
 
   - name: ref_scoring_queries
     description: One row per compiled form of the scoring macro. Only the command and the API build it.

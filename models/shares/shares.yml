@@ -8,6 +8,12 @@ models:
       - {name: record_id, description: The record that the cell is in.}
       - {name: person, description: "The person's position in the cell, from 1."}
       - {name: n_people, description: The people in the cell.}
+      - &p_white {name: p_white, description: &p "The probability of this group, from 0 to 1."}
+      - &p_black {name: p_black, description: *p}
+      - &p_hispanic {name: p_hispanic, description: *p}
+      - &p_asian {name: p_asian, description: *p}
+      - &p_aian {name: p_aian, description: *p}
+      - &p_other {name: p_other, description: *p}
 
   - name: int_people__counted
     description: >
@@ -20,6 +26,36 @@ models:
       - {name: portion_every_person, description: Always 1.}
       - {name: portion_every_case, description: One over `n_in_case`.}
       - {name: portion_first_named, description: "1 for the first person of a case, else 0."}
+      - &dataset {name: dataset, description: The input that the record came from.}
+      - {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
+      - {name: record_position, description: "What orders the dataset: the position or, in a warehouse, the key."}
+      - {name: method, description: The method that the dataset's results rest on.}
+      - {name: case_id, description: Shared by the parties to one sale or case.}
+      - {name: cluster, description: Shared by the rows of one person.}
+      - {name: place_id, description: "The finest place that matched, as in ref_places; null if none did."}
+      - {name: weight, description: How many people the record stands for; 1 unless named.}
+      - {name: group_label, description: The slug of the group; null unless the answers settle it.}
+      - {name: race_label, description: The slug of the recorded race; null if none is.}
+      - {name: is_hispanic, description: The recorded ethnicity; null if none is.}
+      - {name: has_label, description: "Whether the record can judge or fit a method: its group is known, it is a person, and its dataset reveals the group of more than Hispanics."}
+      - *p_white
+      - *p_black
+      - *p_hispanic
+      - *p_asian
+      - *p_aian
+      - *p_other
+      - {name: p_geography_white, description: &p_geography "The probability of this group by `geography`."}
+      - {name: p_geography_black, description: *p_geography}
+      - {name: p_geography_hispanic, description: *p_geography}
+      - {name: p_geography_asian, description: *p_geography}
+      - {name: p_geography_aian, description: *p_geography}
+      - {name: p_geography_other, description: *p_geography}
+      - {name: p_after_place_white, description: &p_after_place "The probability by `full` from the place alone."}
+      - {name: p_after_place_black, description: *p_after_place}
+      - {name: p_after_place_hispanic, description: *p_after_place}
+      - {name: p_after_place_asian, description: *p_after_place}
+      - {name: p_after_place_aian, description: *p_after_place}
+      - {name: p_after_place_other, description: *p_after_place}
 
   - name: int_shares__tallied
     description: One row per dataset, counting rule and group, with the sums behind each estimator.
@@ -33,6 +69,9 @@ models:
       - {name: labelled_share, description: The share among labelled people; null without any.}
       - {name: n_effective, description: Kish's effective number of independent people.}
       - {name: n_effective_labelled, description: The same for labelled people.}
+      - *dataset
+      - &rule {name: rule, description: "`every_person` and, where some case has several people, `every_case` (they share one count) and `first_named`."}
+      - &group_name {name: group_name, description: The group's slug.}
 
   - name: int_shares__corrected
     description: One row per dataset, counting rule and group, from the estimator `combined`.
@@ -40,6 +79,9 @@ models:
       - {name: share, description: The share once the mix of names and the labels have corrected it.}
       - {name: n_effective, description: The size of a labelled random sample that would be as precise.}
       - {name: labels_to_halve, description: As in `group_shares`.}
+      - *dataset
+      - *rule
+      - *group_name
 
   - name: group_shares
     description: >

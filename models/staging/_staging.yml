@@ -17,6 +17,11 @@ models:
       - {name: cluster, description: Shared by the rows of one person.}
       - {name: rake_place, description: The column that known totals are split by.}
       - {name: weight, description: How many people the record stands for; 1 unless named.}
+      - {name: first_name, description: "The first name, as typed."}
+      - {name: middle_name, description: "The middle name, as typed."}
+      - {name: last_name, description: "The surname, as typed."}
+      - {name: zip, description: "The ZIP code, as typed."}
+      - {name: outcome_1, description: "The first outcome, as text."}
 
   - name: study_settings
     description: One row. Python models, the checks and the report read the settings here.

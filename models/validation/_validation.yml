@@ -137,6 +137,12 @@ models:
       - *method
       - &truth {name: group_label, description: The recorded group.}
       - {name: weight, description: The record's weight.}
+      - {name: p_white, description: &p "The probability of this group, from 0 to 1."}
+      - {name: p_black, description: *p}
+      - {name: p_hispanic, description: *p}
+      - {name: p_asian, description: *p}
+      - {name: p_aian, description: *p}
+      - {name: p_other, description: *p}
 
   - name: int_probabilities__tallied
     description: >
@@ -151,6 +157,18 @@ models:
       - *weight
       - {name: weighted_log_loss, description: Weighted sum of the log loss.}
       - {name: weighted_squares, description: Weighted sum of the squared probabilities.}
+      - {name: bin_white, description: &bin_of "The bin of this group's probability, from 1."}
+      - {name: bin_black, description: *bin_of}
+      - {name: bin_hispanic, description: *bin_of}
+      - {name: bin_asian, description: *bin_of}
+      - {name: bin_aian, description: *bin_of}
+      - {name: bin_other, description: *bin_of}
+      - {name: weighted_p_white, description: &weighted_p The weighted sum of this group's probability.}
+      - {name: weighted_p_black, description: *weighted_p}
+      - {name: weighted_p_hispanic, description: *weighted_p}
+      - {name: weighted_p_asian, description: *weighted_p}
+      - {name: weighted_p_aian, description: *weighted_p}
+      - {name: weighted_p_other, description: *weighted_p}
 
   - name: int_probabilities__ranked
     description: The rows of pairwise_auc and roc_curves, and each method's overall AUC, from one pass.
