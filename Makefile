@@ -20,10 +20,12 @@ test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their
 test-installs: .venv/.dev  ## Test a wheel, and an install from git
 	$(BIN)/pytest -n 2 tests/installs
 
+# The models read their inputs' columns as they compile, so sqlfluff needs them built.
 lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/dbt run --quiet
 	$(BIN)/sqlfluff lint models tests/dbt
 
 format: .venv/.dev  ## Format the Python code

@@ -1,5 +1,6 @@
 """Plain dbt, as a user runs it in this repository."""
 
+import json
 import os
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from onomast.engine import SQL_METHODS
 from onomast.project import PROJECT
 
 
-def test_dbt_build_passes_and_agrees_with_the_api(tmp_path):
+def test_dbt_build_passes_is_documented_and_agrees_with_the_api(tmp_path):
     database = tmp_path / "onomast.duckdb"
     paths = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
     for command in ["build"], ["docs", "generate", "--no-compile"]:
@@ -26,6 +27,14 @@ def test_dbt_build_passes_and_agrees_with_the_api(tmp_path):
             text=True,
         )
         assert done.returncode == 0, done.stdout[-3000:]
+
+    described, built = (
+        json.loads((tmp_path / "target" / f"{name}.json").read_text())["nodes"]
+        for name in ("manifest", "catalog")
+    )
+    for key in filter(lambda key: key.startswith("model."), built):
+        columns = {name for name, c in described[key]["columns"].items() if c["description"]}
+        assert described[key]["description"] and columns >= set(built[key]["columns"]), key
 
     seed = PROJECT / "seeds" / "demo" / "onomast_demo_records.csv"
     records = pd.read_csv(seed, dtype=str, keep_default_na=False).query("dataset == 'small'")

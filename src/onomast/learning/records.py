@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from onomast.learning.inputs import BUILT_IN, STEPS, feature_aliases
 from onomast.learning.people import find_people
 from onomast.steps.columns import position
+from onomast.steps.records import BATCH
 
 CARRIED = ("dataset", "record_position", "weight", "is_hispanic")
 
@@ -18,15 +20,24 @@ def read_records(
 ) -> pd.DataFrame:
     """The evidence, a `label` (-1 for none) and `others`. `full` is that method's prefix."""
     sources = [*STEPS[:-1], full]
-    evidence = [
-        f"cast({source}{group} as float) as {step}{group}"
+    evidence = {
+        step + group: f"cast({source}{group} as float) as {step}{group}"
         for source, step in zip(sources, STEPS, strict=True)
         for group in groups
-    ]
+    }
     label = f"case when has_label and weight > 0 then {position('group_label', groups)} else -1 end"
-    columns = [*evidence, *BUILT_IN, f"cast({label} as tinyint) as label", *CARRIED, *others]
-    table = records.select(", ".join(columns)).to_arrow_table()
-    return table.to_pandas(split_blocks=True, self_destruct=True)
+    rest = [*BUILT_IN, f"cast({label} as tinyint) as label", *CARRIED, *others]
+    # Copying batch by batch frees each in turn, and so halves the peak of memory.
+    values = np.empty((len(evidence), records.count("*").fetchall()[0][0]), np.float32)
+    stream = records.select(", ".join([*evidence.values(), *rest])).to_arrow_reader(BATCH)
+    start, parts = 0, []
+    for batch in stream:
+        values[:, start : start + len(batch)] = batch.columns[: len(evidence)]
+        parts.append(pa.concat_batches([batch.drop_columns(list(evidence))]))
+        start += len(batch)
+    schema = pa.schema(list(stream.schema)[len(evidence) :])
+    frame = pa.Table.from_batches(parts, schema).to_pandas(split_blocks=True)
+    return pd.concat([pd.DataFrame(values.T, columns=list(evidence), copy=False), frame], axis=1)
 
 
 def prepare(records: pd.DataFrame, groups: Sequence[str], features: Sequence[str]) -> pd.DataFrame:

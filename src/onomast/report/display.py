@@ -30,7 +30,7 @@ def read_display_groups(given: Merges | Sequence[str], slugs: Sequence[str]) -> 
 def merge_shares(shares: pd.DataFrame, merges: Merges) -> pd.DataFrame:
     """Published shares, added up under each row's `label`, or the name of its merged group.
 
-    Merged groups come last. The interval is the sum of the parts' ends, which is wider than it need be.
+    Merged groups come last. The interval is the sum of the parts' ends, so it errs wide.
     """
     merged_into = {part: name for name, parts in merges.items() for part in parts}
     shown = map(merged_into.get, shares["group_name"], shares["label"])
