@@ -19,7 +19,8 @@ QUIET_FLAGS = (
 )
 # The input closes when the parent dies, however it is killed, and dbt must not build on.
 CHILD = """
-import os, threading
+import gc, os, threading
+gc.set_threshold(100_000)  # dbt makes many small objects, and keeps them
 threading.Thread(target=lambda: os.read(0, 1) or os._exit(1), daemon=True).start()
 from dbt.cli.main import cli
 cli()

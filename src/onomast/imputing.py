@@ -98,14 +98,12 @@ def impute_file(source: Path, output: Path, options: Options, say: Callable[[str
             check_height(n_records)
         with progress(engine.con, "Scoring"):
             rows, added = _scored(engine, table, roles, options, table.headers)
-            stage = (
-                engine.workdir / "scored.parquet"
-                if needs_converting(engine.con, table, draft)
-                else draft
-            )
-            result = write_in_order(engine.con, table, rows, added, stage, [*roles.values()])
+            is_final = not needs_converting(engine.con, table, draft)
+            stage = draft if is_final else engine.workdir / "scored.parquet"
+            telling = list(roles.values())
+            result = write_in_order(engine.con, table, rows, added, stage, telling, is_final)
             matches = _check_result(engine, table, roles, n_records, result)
-        if stage != draft:
+        if not is_final:
             with progress(engine.con, "Writing"):
                 convert(engine.con, table, result, added, draft)
     say(_summary(matches))

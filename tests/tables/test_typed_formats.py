@@ -28,7 +28,9 @@ def test_every_format_gives_the_same_answer(impute, tmp_path, source, output):
     result, expected = read_frame(impute(path, out=f"out.{output}")), onomast.impute(FRAME)
     assert list(result) == list(expected)
     assert list(result["surname"]) == list(FRAME["surname"])
-    np.testing.assert_allclose(result["p_asian"].astype(float), expected["p_asian"], rtol=1e-14)
+    np.testing.assert_allclose(
+        result["p_asian"].astype(float), expected["p_asian"], rtol=0, atol=1e-15
+    )
 
 
 def test_parquet_keeps_its_schema(impute, tmp_path):

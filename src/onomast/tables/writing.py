@@ -46,6 +46,7 @@ def write_in_order(
     added: list[str],
     path: Path,
     telling: list[str],
+    is_final: bool = True,
 ) -> str:
     """Write the query `rows` as Parquet in the table's order, and return SQL that reads it.
 
@@ -60,7 +61,10 @@ def write_in_order(
         f"{column} as {name}" for column, name in zip(own + added, names, strict=True)
     )
     # Probabilities seldom repeat, so the search for a dictionary is cut short.
-    options = f"format parquet, preserve_order true, dictionary_size_limit 4096{_notes(con, table)}"
+    options = (
+        "format parquet, preserve_order true, write_bloom_filter false, dictionary_size_limit "
+    )
+    options += f"4096{_notes(con, table)}" if is_final else "64, compression uncompressed"
     written = (
         f"read_parquet({file_literal(path)}, hive_partitioning = false) "
         f"as written({', '.join(own + added)})"
@@ -95,7 +99,9 @@ def convert(
     original = table.original if table.format == kind else None
     if kind == "text":
         options = _text_options(path, headers, not con.sql(f"from {rows} limit 1").fetchall())
-        con.execute(f"copy (from {rows}) to {literal(path)} ({options})")
+        # Fixed decimals are written twice as fast as doubles, and never as 4e-05.
+        fixed = ", ".join(f"{c}::decimal(16, 15) as {c}" for c in added if c.startswith("p_"))
+        con.execute(f"copy (select * replace ({fixed}) from {rows}) to {literal(path)} ({options})")
     elif kind == "parquet":
         from onomast.tables.parquet import write_beside
 
