@@ -1,5 +1,6 @@
 """Runs the scoring SQL that dbt compiled, on a user's table."""
 
+import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,16 +12,19 @@ import duckdb
 from onomast.cache import reference_database
 from onomast.errors import OnomastError
 from onomast.packs.manifest import Manifest, PackName, output_groups, read_manifest
-from onomast.quoting import literal
+from onomast.quoting import file_literal, literal
 from onomast.roles import NAME_ROLES, PLACE_ROLES, flag, squash, usual_role
 from onomast.tables import Table
 from onomast.tables.reading import open_table
+from onomast.tables.writing import STAGE_OPTIONS
 from onomast.workspace import workspace
 
 SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
 STEPS = ("after_place", "after_last", "after_first")
 MAX_NAME = 1_000
 ENOUGH_PLACES = 100
+# DuckDB cannot spill all that it builds for unlisted names.
+NAMES_AT_ONCE = 2_000_000
 # The joins are written in the best order; the next two only add planning time; and statistics
 # would mark a user's Parquet column as required whenever it happens to have no nulls.
 NEEDLESS_OPTIMIZERS = (
@@ -79,7 +83,9 @@ class Engine:
         if evidence:
             keys = (f"onomast_{kind}_key as {kind}_key" for kind in ("last", "first", "middle"))
             columns += [evidence_columns, *keys]
-        return f"with {ctes} select {', '.join(columns)} from posteriors"
+        return self._in_slices(
+            f"with {ctes} select {', '.join(columns)} from posteriors", table, roles
+        )
 
     def added_columns(self, explain: bool = False) -> list[str]:
         """The columns that scoring adds."""
@@ -127,6 +133,29 @@ class Engine:
         """The one row of a query."""
         return self.con.execute(query).fetchall()[0]
 
+    def _in_slices(self, query: str, table: Table, roles: Mapping[str, str]) -> str:
+        """The query or, if the table has too many distinct names to hold, its result in files."""
+        (n_records,) = self.row(f"select count(*) from {table.view}")
+        names = [table.column(roles[role]) for role in NAME_ROLES if role in roles]
+        if n_records * len(names) <= NAMES_AT_ONCE:
+            return query
+        counts = self.row(
+            f"select {', '.join(f'approx_count_distinct({c})' for c in names)} from {table.view}"
+        )
+        if sum(counts) <= NAMES_AT_ONCE:
+            return query
+        size = n_records * NAMES_AT_ONCE // sum(counts)
+        folder, files = Path(tempfile.mkdtemp(dir=self.workdir)), []
+        for start in range(0, n_records, size):
+            files.append(folder / f"{start}.parquet")
+            self.con.execute(
+                f"create or replace temp view records as from all_records "
+                f"where record_id between {start + 1} and {start + size}; "
+                f"copy ({query}) to {literal(files[-1])} ({STAGE_OPTIONS})"
+            )
+        paths = ", ".join(map(file_literal, files))
+        return f"select * from read_parquet([{paths}], hive_partitioning = false)"
+
     def _check_short_zips(self, table: Table, header: str) -> None:
         """Three digits are a Puerto Rican ZIP that lost its zeros, or a ZIP cut for privacy."""
         known = "select lookup_key from ref_place_lookups where lookup_level = 'zip'"
@@ -155,7 +184,8 @@ class Engine:
             for role in covered.split()
         )
         self.con.execute(
-            f"create or replace temp view records as select *, {columns} from {table.view}"
+            f"create or replace temp view all_records as select *, {columns} from {table.view}; "
+            "create or replace temp view records as from all_records"
         )
         return ctes, evidence_columns
 

@@ -64,6 +64,12 @@ def test_order_and_batch_change_nothing(records, method):
     )
 
 
+def test_a_table_scored_in_slices_gets_the_same_answers(records, monkeypatch):
+    whole = p(records)
+    monkeypatch.setattr("onomast.engine.NAMES_AT_ONCE", 8)
+    pd.testing.assert_frame_equal(p(records), whole, check_exact=True)
+
+
 @pytest.mark.parametrize(
     "respell",
     [

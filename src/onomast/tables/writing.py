@@ -14,6 +14,11 @@ from onomast.errors import OnomastError
 from onomast.quoting import file_literal, identifier, literal
 from onomast.tables import Table, distinct_headers, file_format
 
+# Probabilities seldom repeat, so the search for a dictionary is cut short.
+PARQUET_OPTIONS = (
+    "format parquet, preserve_order true, write_bloom_filter false, dictionary_size_limit"
+)
+STAGE_OPTIONS = f"{PARQUET_OPTIONS} 64, compression uncompressed"
 PLAIN_TYPES = {"VARCHAR", "BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "DATE"}
 
 
@@ -60,11 +65,7 @@ def write_in_order(
     renamed = ", ".join(
         f"{column} as {name}" for column, name in zip(own + added, names, strict=True)
     )
-    # Probabilities seldom repeat, so the search for a dictionary is cut short.
-    options = (
-        "format parquet, preserve_order true, write_bloom_filter false, dictionary_size_limit "
-    )
-    options += f"4096{_notes(con, table)}" if is_final else "64, compression uncompressed"
+    options = f"{PARQUET_OPTIONS} 4096{_notes(con, table)}" if is_final else STAGE_OPTIONS
     written = (
         f"read_parquet({file_literal(path)}, hive_partitioning = false) "
         f"as written({', '.join(own + added)})"
