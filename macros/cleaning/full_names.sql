@@ -6,11 +6,27 @@
     {% set particles = onomast.rule('particles') %}
     {% set surname = ('(?:(?:' ~ particles ~ ') )*' if particles else '') ~ '[^ ]+' %}
 
+    {# Two or three plain words that no rule mentions pass through the dear steps as nulls. #}
+    {% set rules = ['titles', 'suffixes', 'degrees', 'asides', 'businesses'] %}
+    {% set mentioned = ['AND'] %}
+    {% for rule in rules if onomast.rule(rule) %}{% do mentioned.append(onomast.rule(rule)) %}{% endfor %}
+    sorted_full_names as (
+        select
+            *,
+            upper({{ full_name }}) as onomast_upper,
+            case
+                when not {{ onomast.matches(full_name, '^[A-Za-z]+,? [A-Za-z]+( [A-Za-z]+)?$') }} then {{ full_name }}
+                when {{ onomast.matches('upper(' ~ full_name ~ ')', '(?:^| )(?:' ~ mentioned | join('|') ~ ')(?:$|[ ,])') }} then {{ full_name }}
+            end as onomast_untidy
+        from {{ source }}
+        {{ onomast.fence() }}
+    ),
+
     worded_full_names as (
         select
             *,
-            {{ onomast.substitute(onomast.without_asides(full_name, ',-'), ' ?([,-]) ?', '$1') }} as onomast_words
-        from {{ source }}
+            {{ onomast.substitute(onomast.without_asides('onomast_untidy', ',-'), ' ?([,-]) ?', '$1') }} as onomast_words
+        from sorted_full_names
         {{ onomast.fence() }}
     ),
 
@@ -21,7 +37,10 @@
         {% set one = onomast.substitute(one, '^([^ ,&]+(?: [A-Z])?) ?&.*?[^ &] (' ~ surname ~ ')$', '$1 $2') %}
         select
             *,
-            {{ onomast.substitute(one, '^[ ,&]+|[ ,]*(&.*)?$') }} as onomast_person
+            case
+                when onomast_words is null then replace(onomast_upper, ', ', ',')
+                else {{ onomast.substitute(one, '^[ ,&]+|[ ,]*(&.*)?$') }}
+            end as onomast_person
         from worded_full_names
         {{ onomast.fence() }}
     ),
@@ -32,6 +51,7 @@
             *,
             case
                 when {{ onomast.is_business('onomast_words') }} then replace(onomast_words, ',', ' ') || ','
+                when onomast_person like '%,%' and onomast_words is null then onomast_person
                 when onomast_person like '%,%' then {{ onomast.substitute('onomast_person', ', *(?:, *)*', ',') }}
                 when onomast_person not like '% %' then onomast_person || ','
                 when {{ onomast.matches('onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
@@ -50,7 +70,8 @@
         {% set titles = onomast.rule('titles') %}
         select
             *,
-            {{ onomast.without("split_part(onomast_ordered, ',', 2)", titles, '^', ' ', '') }} as onomast_given
+            {% set given = "split_part(onomast_ordered, ',', 2)" %}
+            case when onomast_words is null then {{ given }} else {{ onomast.without(given, titles, '^', ' ', '') }} end as onomast_given
         from ordered_full_names
     ),
 
