@@ -16,7 +16,7 @@
 
 {% macro postgres__fence() %}offset 0{% endmacro %}
 
-{% macro postgres__row_hash(alias) %}hashtextextended(cast({{ alias }} as text), 0){% endmacro %}
+{% macro postgres__row_hash(alias) %}hash_record_extended({{ alias }}, 0){% endmacro %}
 
 {#
     Row counts that are guessed through many CTEs come out as 1, and a nested loop then takes
