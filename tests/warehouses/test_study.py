@@ -1,6 +1,8 @@
 """`onomast run --profile`: the whole study in each engine, against the same study of a file."""
 
 import re
+import subprocess
+import sys
 from functools import cache
 
 import pytest
@@ -111,3 +113,8 @@ def test_the_documented_queries_give_rows(engine, studies, servers):
         if "n_people" in found:
             people = "select count(*) from study.completed_records where not is_business"
             assert found["n_people"].sum() == servers(engine).sql(people).iloc[0, 0]
+
+
+def test_having_the_extras_does_not_end_a_notebook_or_a_script():
+    code = "import onomast.checks.expectations; print('alive')"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "alive\n"

@@ -1,7 +1,13 @@
 """Validate the rules with Great Expectations, and render its Data Docs as one offline page."""
 
 import html
+import sys
+from importlib.util import find_spec
 from pathlib import Path
+
+# Great Expectations probes for Spark Connect, which without gRPC can end the process with status 0.
+if find_spec("grpc") is None:
+    sys.modules["pyspark.sql.connect"] = None  # type: ignore[assignment]
 
 import great_expectations as gx
 import pandas as pd
