@@ -45,10 +45,9 @@
 {% macro fence() %}{{ return(adapter.dispatch('fence', 'onomast')()) }}{% endmacro %}
 {% macro default__fence() %}{% endmacro %}
 
-{# Postgres raises on underflow, here or when the result is squared. A null stays null. #}
-{% macro floored_exp(x) -%}
-    case when ({{ x }}) < -200 then 0 else exp({{ x }}) end
-{%- endmacro %}
+{# exp(x), with 0 where that underflows. #}
+{% macro floored_exp(x) %}{{ return(adapter.dispatch('floored_exp', 'onomast')(x)) }}{% endmacro %}
+{% macro default__floored_exp(x) %}exp({{ x }}){% endmacro %}
 
 {# A number as a double: engines read a bare 0.9 as a decimal. #}
 {% macro number(x) %}cast({{ x | float }} as {{ onomast.type_double() }}){% endmacro %}

@@ -27,3 +27,8 @@
 {%- endmacro %}
 
 {% macro postgres__gather_statistics(relation) %}analyze {{ relation }}{% endmacro %}
+
+{# Postgres raises on underflow, here or when the result is squared. A null stays null. #}
+{% macro postgres__floored_exp(x) -%}
+    case when ({{ x }}) < -200 then 0 else exp({{ x }}) end
+{%- endmacro %}

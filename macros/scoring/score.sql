@@ -122,6 +122,11 @@
             case
                 when {{ is_business }} then 'business'
                 when {{ is_nobody }} then 'none'
+                {% if has_pair and 'first' in main_evidence %}
+                    {# The usual case is spared the joining of strings. #}
+                    when last_names.found = 'last' and first_names.found = 'first'
+                        {{ 'and middle_names.found is null' if 'middle' in kinds }} then 'last+first'
+                {% endif %}
                 else coalesce(nullif(concat_ws('+', cast(null as {{ dbt.type_string() }})
                     {%- for kind in kinds if kind in main_evidence %}, {{ kind }}_names.found{% endfor -%}
                 ), ''), 'none')

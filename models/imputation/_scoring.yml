@@ -81,7 +81,7 @@ unit_tests:
   - name: evidence_adds_in_log_space
     description: >
       With the place and LEE, white scores -1 - 900 and Asian -3 - 898: a half each, though both
-      underflow. ANN adds 0 and -500, so white has it all. A business, and a placeholder, keep the
+      underflow. ANN adds 0 and -800, so white has it all. A business, and a placeholder, keep the
       place's own probabilities: Black and white tie at -1 in the country.
     model: int_records__scored
     config:
@@ -108,7 +108,7 @@ unit_tests:
       - input: ref('ref_names')
         rows:
           - {kind: last, name_key: LEE, ll_textbook_white: -900, ll_textbook_black: -1000, ll_textbook_asian: -898}
-          - {kind: first, name_key: ANN, ll_textbook_white: 0, ll_textbook_black: -1000, ll_textbook_asian: -500}
+          - {kind: first, name_key: ANN, ll_textbook_white: 0, ll_textbook_black: -1000, ll_textbook_asian: -800}
       - input: ref('ref_place_lookups')
         rows:
           - {lookup_level: zip, lookup_key: "4401", place_level: zip, level_position: 1, log_textbook_white: -1, log_textbook_black: -1000, log_textbook_asian: -3}

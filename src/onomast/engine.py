@@ -95,10 +95,8 @@ class Engine:
 
     def count(self, table: Table, roles: Mapping[str, str]) -> int:
         """The number of records, once their names and places are known to be within the limit."""
-        headers = [roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles]
-        lengths = "".join(f", max(strlen({table.column(h)}::varchar))" for h in headers)
-        n_records, *longest = self.row(f"select count(*){lengths} from {table.view}")
-        for header, length in zip(headers, longest, strict=True):
+        n_records, _, longest = self._survey(table, roles)
+        for header, length in longest.items():
             if (length or 0) > MAX_NAME:
                 raise OnomastError(
                     f'Column "{header}" has a cell of {length:,} bytes, and the limit for a '
@@ -106,7 +104,7 @@ class Engine:
                 )
             if length == 3 and header == roles.get("zip"):
                 self._check_short_zips(table, header)
-        return int(n_records)
+        return n_records
 
     def check_places(
         self, table: Table, roles: Mapping[str, str], seen: Collection[str] = ()
@@ -133,18 +131,24 @@ class Engine:
         """The one row of a query."""
         return self.con.execute(query).fetchall()[0]
 
+    def _survey(self, table: Table, roles: Mapping[str, str]) -> tuple[int, int, dict[str, int]]:
+        """In one scan: the records, about how many distinct names, and each role's longest cell."""
+        headers = [roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles]
+        names = [table.column(roles[role]) for role in NAME_ROLES if role in roles]
+        distinct = "".join(f" + approx_count_distinct({name})" for name in names)
+        lengths = "".join(f", max(strlen({table.column(h)}::varchar))" for h in headers)
+        query = f"select count(*), 0{distinct}{lengths} from {table.view}"
+        if query not in table.surveys:
+            table.surveys[query] = self.row(query)
+        n_records, n_names, *longest = table.surveys[query]
+        return n_records, n_names, dict(zip(headers, longest, strict=True))
+
     def _in_slices(self, query: str, table: Table, roles: Mapping[str, str]) -> str:
         """The query or, if the table has too many distinct names to hold, its result in files."""
-        (n_records,) = self.row(f"select count(*) from {table.view}")
-        names = [table.column(roles[role]) for role in NAME_ROLES if role in roles]
-        if n_records * len(names) <= NAMES_AT_ONCE:
+        n_records, n_names, _ = self._survey(table, roles)
+        if n_names <= NAMES_AT_ONCE:
             return query
-        counts = self.row(
-            f"select {', '.join(f'approx_count_distinct({c})' for c in names)} from {table.view}"
-        )
-        if sum(counts) <= NAMES_AT_ONCE:
-            return query
-        size = n_records * NAMES_AT_ONCE // sum(counts)
+        size = max(n_records * NAMES_AT_ONCE // n_names, 1)
         folder, files = Path(tempfile.mkdtemp(dir=self.workdir)), []
         for start in range(0, n_records, size):
             files.append(folder / f"{start}.parquet")

@@ -28,7 +28,7 @@ class Effort:
 
 # Every study with labels pays for the first. Naming a feature, or calling `fit`, asks for more.
 QUICK = Effort(training=200_000, tree_passes=60_000_000)
-THOROUGH = Effort(training=1_600_000, tree_passes=600_000_000)
+THOROUGH = Effort(training=1_600_000, tree_passes=300_000_000)
 
 
 def sample(records: pd.DataFrame, rows: Ints, size: int) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Users' tables, in and out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ class Table:
     headers: list[str]
     format: str
     original: Any = None
+    surveys: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # by query, once scanned
 
     def column(self, header: str) -> str:
         """The view's column for a header."""
