@@ -16,7 +16,7 @@ def read_tables(database: Path, names: Iterable[str]) -> dict[str, pd.DataFrame]
     with workspace() as (con, _):
         try:
             # A view made by dbt refers to its database by the file's name.
-            study = identifier(database.stem)
+            study = identifier(Path(database).stem)
             con.execute(f"attach {literal(database)} as {study} (read_only); use {study}")
             return {name: con.table(name).order("all").df() for name in names}
         except duckdb.Error as error:
