@@ -1,7 +1,6 @@
 """A private place to work: a DuckDB connection, and a folder that it may spill to."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from onomast.errors import OnomastError
+from onomast.scratch import private_folder
 
 MEMORY_MB = 1400
 MEMORY_MB_PER_THREAD = 350
@@ -17,17 +17,17 @@ MEMORY_MB_PER_THREAD = 350
 @contextmanager
 def workspace() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
     """Only the user can read the folder, and it is removed afterwards."""
-    with tempfile.TemporaryDirectory(prefix="onomast-") as folder:
+    with private_folder() as folder:
         memory = max(MEMORY_MB, MEMORY_MB_PER_THREAD * (os.cpu_count() or 1))
         config = {
             "autoinstall_known_extensions": False,
-            "temp_directory": folder,
+            "temp_directory": str(folder),
             "memory_limit": os.environ.get("ONOMAST_MEMORY", f"{memory}MB"),
         }
         try:
             with duckdb.connect(config=config) as con:  # type: ignore[arg-type]
                 con.execute("set enable_progress_bar_print = false")
-                yield con, Path(folder)
+                yield con, folder
         except duckdb.IOException as error:
             raise OSError(str(error)) from None
         except duckdb.OutOfMemoryException:

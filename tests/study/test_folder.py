@@ -101,7 +101,7 @@ def test_a_kill_before_any_change_on_disk_leaves_one_whole_study(folder, tmp_pat
         outcomes.append([OLD | MINE, NEW | MINE].index(shown(folder)))
         write(folder, OLD)
         assert shown(folder) == OLD | MINE
-        assert not list((tmp_path / "tmp").iterdir())
+        assert not list((tmp_path / "tmp").glob("*/*"))
     assert outcomes == sorted(outcomes) and set(outcomes) == {0, 1}
 
 

@@ -4,17 +4,16 @@ A study is written whole in `.onomast/staged`. One rename, to `.onomast/ready`, 
 its files then move into place. Whoever next opens the folder finishes a move that a kill cut short.
 """
 
-import hashlib
 import json
 import os
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from onomast.errors import OnomastError
+from onomast.scratch import private_folder
 
 FORMAT = 1
 DATABASE = "onomast.duckdb"
@@ -54,19 +53,16 @@ class StudyFolder:
         if self.path.exists() and not self.path.is_dir():
             raise OnomastError(f"{self.path} is a file. Give --out a folder.")
         is_new, staged = not self.path.exists(), self._own / "staged"
-        # Scratch holds names, so it lies outside a folder that may be shared. Its prefix lets
-        # the next run remove what a killed one left.
-        prefix = f"onomast-{hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]}-"
         self.path.mkdir(parents=True, exist_ok=True)
         self._own.mkdir(exist_ok=True)
         with self._locked():
             self._move_in()
-            for stale in [staged, *Path(tempfile.gettempdir()).glob(prefix + "*")]:
-                shutil.rmtree(stale, ignore_errors=True)
+            shutil.rmtree(staged, ignore_errors=True)
             try:
                 staged.mkdir(mode=0o700)
-                with tempfile.TemporaryDirectory(prefix=prefix) as scratch:
-                    yield Path(scratch), staged
+                # Scratch holds names, so it lies outside a folder that may be shared.
+                with private_folder() as scratch:
+                    yield scratch, staged
                 self._commit(staged)
             finally:
                 shutil.rmtree(staged, ignore_errors=True)
