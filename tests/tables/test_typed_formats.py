@@ -102,7 +102,27 @@ def test_stata_keeps_codes_labels_and_dates(impute, tmp_path):
         assert reader.variable_labels()["zip"] == "Home"
 
 
-@pytest.mark.parametrize("suffix", ["parquet", "xlsx", "dta", "csv.gz", "sav"])
+def test_stata_keeps_its_lettered_missing_values(impute, tmp_path):
+    frame = FRAME.assign(code=np.int8([77, 78, 1]), pay=np.float32([1.5, 77, np.nan]))
+    frame.to_stata(path := tmp_path / "in.dta", write_index=False, version=118)
+    # Stata's manual (help dta): a byte's .a is 102 and .z 127, and a float's .b is 0x7f001000.
+    data = path.read_bytes().replace(b"\x4d\0\0\xc0\x3f", b"\x66\0\0\xc0\x3f")
+    path.write_bytes(data.replace(b"\x4e\0\0\x9a\x42", b"\x7f\0\x10\0\x7f"))
+    result = pd.read_stata(impute(path, out="out.dta"), convert_missing=True)
+    assert list(map(str, result["code"])) == [".a", ".z", "1.0"]
+    assert list(map(str, result["pay"])) == ["1.5", ".b", "."]
+
+
+def test_a_hidden_sheet_is_passed_over_and_macro_workbooks_are_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.create_sheet("Last year").sheet_state = "hidden"
+    for sheet, surname in zip(book, ["Tran", "Bell"], strict=True):
+        sheet["A1"], sheet["A2"] = "surname", surname
+    book.save(path := tmp_path / "in.xlsm")
+    assert list(read_frame(path)["surname"]) == ["Tran"]
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "xls", "xlsx", "dta", "csv.gz", "sav"])
 def test_a_file_that_is_not_what_its_name_says_is_refused(impute, suffix):
     error = impute("surname\nZebedee\n", name=f"in.{suffix}")
     assert f"in.{suffix}" in error

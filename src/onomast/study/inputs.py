@@ -22,7 +22,7 @@ from onomast.roles import (
     usual_role,
 )
 from onomast.study.options import StudyOptions, header_of
-from onomast.tables import FORMATS, Table
+from onomast.tables import READ_FORMATS, Table
 
 RELATION = "onomast_records"
 MAX_DATASETS = 100
@@ -63,7 +63,7 @@ def name_datasets(sources: Any) -> dict[str, Any]:
 
 
 def _stem(path: Path) -> str:
-    suffix = next((s for s in FORMATS if path.name.lower().endswith(s)), "")
+    suffix = next((s for s in READ_FORMATS if path.name.lower().endswith(s)), "")
     return path.name[: len(path.name) - len(suffix)]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from onomast.errors import OnomastError
+from onomast.tables.header import IsHeader
 
 MAX_COLUMNS = 2_000
 MAX_CELL = 1_000_000
@@ -14,6 +15,21 @@ FORMATS = {
     ".xlsx": "xlsx",
     ".dta": "stata",
 }
+READ_FORMATS = FORMATS | dict.fromkeys([".xls", ".xlsm"], "xlsx")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. `is_header` helps to tell the header from a title.
+
+    A side file, such as a benchmark, is beyond the reach of --encoding and --sheet.
+    """
+
+    encoding: str | None = None
+    sheet: str | None = None
+    is_header: IsHeader | None = None
+    keep_totals: bool = False
+    is_side_file: bool = False
 
 
 @dataclass
@@ -35,12 +51,12 @@ class Table:
         return f"c{self.headers.index(header)}"
 
 
-def file_format(path: Path) -> str:
+def file_format(path: Path, formats: dict[str, str] = FORMATS) -> str:
     """text, parquet, xlsx or stata, by the end of the file's name."""
-    for suffix, name in FORMATS.items():
+    for suffix, name in formats.items():
         if path.name.lower().endswith(suffix):
             return name
-    raise OnomastError(f"The format of {path} is unknown. Use one of {', '.join(FORMATS)}.")
+    raise OnomastError(f"The format of {path} is unknown. Use one of {', '.join(formats)}.")
 
 
 def check_width(n_columns: int) -> None:

@@ -8,7 +8,7 @@ import duckdb
 
 from onomast.errors import OnomastError
 from onomast.quoting import file_literal, identifier
-from onomast.tables import Table, check_width, distinct_headers, file_format
+from onomast.tables import READ_FORMATS, Reading, Table, check_width, distinct_headers, file_format
 from onomast.tables.header import IsHeader
 from onomast.tables.text import open_text
 
@@ -22,15 +22,21 @@ def open_table(
     sheet: str | None = None,
     is_header: IsHeader | None = None,
 ) -> Table:
-    """A path or a frame as the view `name`. `is_header` helps to tell the header from a title."""
+    """A path or a frame of records as the view `name`."""
+    return _open(con, source, name, workdir, Reading(encoding, sheet, is_header))
+
+
+def _open(
+    con: duckdb.DuckDBPyConnection, source: Any, name: str, workdir: Path, reading: Reading
+) -> Table:
     if not isinstance(source, str | PathLike):
         return open_frame(con, source, name)
     path = Path(source)
     if not path.is_file():
         raise OnomastError(f"There is no file {path}. Check the path.")
-    match file_format(path):
+    match file_format(path, READ_FORMATS):
         case "text":
-            return open_text(con, path, name, workdir, encoding, is_header)
+            return open_text(con, path, name, workdir, reading)
         case "parquet":
             return _open_parquet(con, path, name)
         case "xlsx":
@@ -38,7 +44,7 @@ def open_table(
 
             from onomast.tables.sheets import read_sheet, typed_column
 
-            headers, rows = read_sheet(path, sheet, is_header)
+            headers, rows = read_sheet(path, reading)
             columns = [typed_column([row[i] for row in rows]) for i in range(len(headers))]
             open_frame(con, pa.table(columns, names=headers), name)
             return Table(name, headers, "xlsx", rows)
@@ -83,12 +89,17 @@ def read_frame(
     encoding: str | None = None,
     sheet: str | None = None,
     is_header: IsHeader | None = None,
+    is_side_file: bool = False,
 ) -> Any:
-    """A small table as a pandas frame. The cells of a text file are text, or null if empty."""
+    """A small table as a pandas frame. The cells of a text file are text, or null if empty.
+
+    Rows of totals stay, since in a table of counts they may be data.
+    """
     from onomast.workspace import workspace
 
     with workspace() as (con, workdir):
-        table = open_table(con, source, "source", workdir, encoding, sheet, is_header)
+        reading = Reading(encoding, sheet, is_header, True, is_side_file)
+        table = _open(con, source, "source", workdir, reading)
         headers = distinct_headers(table.headers)
         columns = ", ".join(f"c{i} as {identifier(name)}" for i, name in enumerate(headers))
         return con.sql(f"select {columns} from source order by record_id").df()

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from onomast.errors import OnomastError
-from onomast.tables.header import IsHeader, find_header
+from onomast.tables import Reading
+from onomast.tables.footer import Row, only_records
+from onomast.tables.header import find_header
 
 MAX_UNPACKED_BYTES = 2**30
 MAX_CELLS = 50_000_000
@@ -17,38 +19,43 @@ MAX_ROWS = 1_048_575
 MAX_TEXT = 32_767
 
 
-def read_sheet(
-    path: Path, sheet: str | None, is_header: IsHeader | None
-) -> tuple[list[str], list[list[Any]]]:
+def read_sheet(path: Path, reading: Reading) -> tuple[list[str], list[Row]]:
     """The headers and rows of the one sheet that holds records. An empty cell is ''."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    sheet = reading.sheet
     try:
-        _check_size(path)
+        # The old format holds at most 65,536 rows of 256 cells.
+        if path.suffix.lower() != ".xls":
+            _check_size(path)
         book = CalamineWorkbook.from_path(path)
         if sheet is not None and sheet not in book.sheet_names:
             raise OnomastError(
                 f"{path} has no sheet {sheet}. It has {', '.join(book.sheet_names)}."
             )
-        names = book.sheet_names if sheet is None else [sheet]
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = shown if sheet is None else [sheet]
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
             for name in names
         }
     except (CalamineError, zipfile.BadZipFile):
         raise OnomastError(
-            f"{path} is damaged, locked by a password, or not xlsx. Save it again as xlsx."
+            f"{path} is damaged, locked by a password, or no workbook. Save it again as xlsx."
         ) from None
-    found = {name: find_header(rows, is_header) for name, rows in sheets.items() if rows}
+    found = {name: find_header(rows, reading.is_header) for name, rows in sheets.items() if rows}
     found = {name: at for name, at in found.items() if at[1]} or found
     if not found:
         raise OnomastError(f"{path} is empty. It needs a header row.")
     if len(found) > 1:
-        raise OnomastError(f"{path} has the sheets {', '.join(found)}. Choose one with --sheet.")
+        cure = (
+            "Save one in a file of its own" if reading.is_side_file else "Choose one with --sheet"
+        )
+        raise OnomastError(f"{path} has the sheets {', '.join(found)}. {cure}.")
     ((name, (position, _)),) = found.items()
     header, *rows = sheets[name][position:]
-    rows = [row for row in rows if any(not isinstance(c, str) or c.strip() for c in row)]
-    return [cell_text(cell) for cell in header], rows
+    records = only_records(enumerate(rows), header, reading.keep_totals)
+    return [cell_text(cell) for cell in header], [row for _, row in records]
 
 
 def _check_size(path: Path) -> None:
