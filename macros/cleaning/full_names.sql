@@ -5,6 +5,8 @@
 {% macro parse_full_names(source, full_name) %}
     {% set particles = onomast.rule('particles') %}
     {% set surname = ('(?:(?:' ~ particles ~ ') )*' if particles else '') ~ '[^ ]+' %}
+    {# The bearers that a list may have missed, and how sure it must be to overrule First Last. #}
+    {% set rare, odds_to_turn = 20, 20 %}
 
     {# Two or three plain words that no rule mentions pass through the dear steps as nulls. #}
     {% set rules = ['titles', 'suffixes', 'degrees', 'asides', 'businesses'] %}
@@ -45,7 +47,35 @@
         {{ onomast.fence() }}
     ),
 
-    {# All become "LAST,FIRST MIDDLE". With an initial at its end, a name is in that order already. #}
+    {# How much likelier a word is to be a surname than a first name. A pack may list no first names. #}
+    {% set names = ref('onomast', 'ref_names') %}
+    surname_odds as (
+        select
+            name_key,
+            (sum(case when kind = 'last' then n_people else 0 end) + {{ rare }})
+            / (sum(case when kind = 'first' then n_people else 0 end) + {{ rare }}) as odds
+        from {{ names }} as listed
+        where kind in ('first', 'last')
+            and exists (select 1 from {{ source }} where {{ full_name }} is not null)
+            and exists (select 1 from {{ names }} as firsts where firsts.kind = 'first')
+        group by name_key
+    ),
+
+    {# Deeds and dockets write SMITH JOHN. The words at the two ends tell, record by record. #}
+    judged_full_names as (
+        select
+            people.*,
+            people.onomast_person like '% %' and people.onomast_person not like '%,%' and (
+                coalesce(heads.odds, 1) > {{ odds_to_turn }} * coalesce(tails.odds, 1)
+                or {{ onomast.matches('people.onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
+            ) as onomast_is_surname_first
+        from single_full_names as people
+        left join surname_odds as heads on split_part(people.onomast_person, ' ', 1) = heads.name_key
+        left join surname_odds as tails on split_part(people.onomast_person, ' ', -1) = tails.name_key
+        {{ onomast.fence() }}
+    ),
+
+    {# All become "LAST,FIRST MIDDLE". With an initial at its end, the word before is the first name. #}
     ordered_full_names as (
         select
             *,
@@ -54,15 +84,18 @@
                 when onomast_person like '%,%' and onomast_words is null then onomast_person
                 when onomast_person like '%,%' then {{ onomast.substitute('onomast_person', ', *(?:, *)*', ',') }}
                 when onomast_person not like '% %' then onomast_person || ','
-                when {{ onomast.matches('onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
-                    then {{ onomast.substitute('onomast_person', '^(.+) ([^ ]+ [A-Z])$', '$1,$2') }}
+                when onomast_is_surname_first then case
+                    when {{ onomast.matches('onomast_person', ' [^ ]{2,} [A-Z]$') }}
+                        then {{ onomast.substitute('onomast_person', '^(.+) ([^ ]+ [A-Z])$', '$1,$2') }}
+                    else {{ onomast.substitute('onomast_person', '^(' ~ surname ~ ') (.+)$', '$1,$2') }}
+                end
                 {% if particles %}
                     when {{ onomast.matches('onomast_person', ' (?:' ~ particles ~ ') [^ ]+$') }}
                         then {{ onomast.substitute(onomast.substitute('onomast_person', ' (' ~ surname ~ ')$', ',$1'), '^(.*),(.*)$', '$2,$1') }}
                 {% endif %}
                 else {{ onomast.substitute('onomast_person', '^(.*) ([^ ]+)$', '$2,$1') }}
             end as onomast_ordered
-        from single_full_names
+        from judged_full_names
         {{ onomast.fence() }}
     ),
 
