@@ -35,18 +35,39 @@
             on given.label_key = mappings.label_key and given.field = coalesce(mappings.field, given.field)
     ),
 
+    -- 1 and 0 are yes and no, unless the user says that another number is Hispanic.
+    other_codes as (
+        select mapped_values.label_value
+        from mapped_values
+        inner join spellings on mapped_values.target_key = spellings.label_key
+        where mapped_values.field = 'ethnicity' and spellings.is_hispanic
+            and {{ onomast.matches('mapped_values.label_value', '^(0|[2-9]|[1-9][0-9]+)([.]0+)?$') }}
+    ),
+
+    usual as (
+        select * from given
+        where not exists (
+            select 1 from mapped_values as m
+            where m.field = given.field and m.label_value = given.label_value
+                and m.target_key not in (select label_key from spellings)
+        )
+    ),
+
     -- Readings to try, best first. A mapping to a race leaves the same code in ethnicity alone.
     -- A misspelt target stops the run, where falling back on the usual reading would hide it.
     candidates as (
         select field, label_value, target_key as label_key, case when named_field is null then 2 else 1 end as attempt
         from mapped_values
         union all
-        select field, label_value, label_key, 3 from given
-        where not exists (
-            select 1 from mapped_values as m
-            where m.field = given.field and m.label_value = given.label_value
-                and m.target_key not in (select label_key from spellings)
-        )
+        select field, label_value, label_key, 3 from usual
+        where field <> 'ethnicity' or label_key not in ('0', '1') or (select count(*) from other_codes) = 0
+        union all
+        -- Without the code in "2 - Black" or "Black (B)", or the census's "alone".
+        {% set extras = '^([0-9]+ *[=:.)–-]|[a-z] [=–-] )| [(]([0-9]+|[a-z]{1,2})[)]$| alone' %}
+        {% set bare = onomast.substitute(onomast.lower('label_value'), extras) %}
+        select field, label_value, {{ onomast.label_key('bare') }}, 4
+        from (select field, label_value, {{ bare }} as bare from usual) as bared
+        where {{ onomast.matches('bare', '[a-z]{3}') }}
         {% for digits in range(1, 6) if pack.get('label_prefixes') %}
             union all
             select field, label_value, substr(label_key, 1, {{ digits }}), {{ 10 - digits }} from given

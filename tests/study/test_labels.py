@@ -46,6 +46,23 @@ def test_two_fields_become_one_group(read):
     assert read(race=race, ethnicity=ethnicity) == expected
 
 
+def test_a_label_may_carry_its_code(read):
+    typed = ["2 - Black", "01=White", "A - Asian", "White (W)", "9: Unknown", "Black alone"]
+    groups = [group for group, _, _ in read(race_ethnicity=typed)]
+    assert groups == ["black", "white", "asian", "white", None, "black"]
+    with pytest.raises(OnomastError, match="Non - White"):
+        read(race_ethnicity=["Non - White"])
+
+
+def test_1_is_not_yes_where_another_code_is(read):
+    with pytest.raises(OnomastError, match='not recognised: "1"'):
+        read({"2": "hispanic"}, ethnicity=["1", "2"])
+    with pytest.raises(OnomastError, match='not recognised: "0"'):
+        read({"1": "hispanic", "2": "hispanic"}, ethnicity=["0", "1", "2"])
+    for mapped in {"2": "not_hispanic"}, {"1": "hispanic", "2": "not_hispanic"}:
+        assert [row[2] for row in read(mapped, ethnicity=["1", "2"])] == [True, False]
+
+
 def test_a_combined_field_says_who_is_not_hispanic(read):
     assert read(race_ethnicity=["W", "Latino", "NH Black", "Hispanic (White)", "Refused", "?"]) == [
         ("white", "white", False),
