@@ -21,6 +21,20 @@
     end
 {%- endmacro %}
 
+{# Answers that are blank among numbers or yes and no, but a level of their own among categories. #}
+{% macro unknown_words() -%}
+    'unknown', 'unk', 'u', '?', '--', 'missing', 'refused', 'not known', 'not reported', 'not recorded',
+    'not stated', 'not available', 'not applicable', 'undisclosed', '#value!', '#div/0!', '#ref!'
+{%- endmacro %}
+
+{# Lower-case text without currency, per cent or spaces. Accounts write -3 as (3) or 3-, and 0 as $ -. #}
+{% macro bare_number(text) -%}
+    {%- set zeroed = onomast.substitute(text, '^[$£€] *-$|^- *€$', '0') -%}
+    {%- set bare = onomast.substitute(zeroed, '(us|nz|au?|ca?)[$]|usd|nzd|aud|cad|eur|gbp|[$£€% \u00a0\u202f]') -%}
+    {%- set signed = onomast.substitute(bare, '^[(](.+)[)]$', '-$1') -%}
+    replace({{ onomast.substitute(signed, '^(.+)-$', '-$1') }}, '−', '-')
+{%- endmacro %}
+
 {# Text as a double, or null. `mark` is the decimal mark; the other one may group thousands. #}
 {% macro read_number(text, mark) -%}
     {%- set grouping = ',' if mark == '.' else '.' -%}

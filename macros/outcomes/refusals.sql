@@ -42,6 +42,8 @@
         {{ onomast.refuse(subject ~ ' is blank in every record. Check the export, or name another column.') }}
     {% elif facts.type == 'code' %}
         {{ onomast.refuse(subject ~ ' holds only ' ~ facts.n_values ~ ' different whole numbers, which may be codes. Give its type: ' ~ flag ~ 'category" for codes, or ' ~ flag ~ 'number" for counts or amounts.') }}
+    {% elif facts.type == 'doubtful' %}
+        {{ onomast.refuse(subject ~ ' has numbers such as 1.200 beside whole ones, so the point may part thousands. Save them without it, or use ' ~ flag ~ 'number" if it marks decimals.') }}
     {% elif facts.type == 'identifier' %}
         {{ onomast.refuse(subject ~ ' looks like an identifier: ' ~ facts.n_values ~ ' whole numbers that hardly repeat or run without a gap. Name another column, or use ' ~ flag ~ 'number" if they are amounts.') }}
     {% elif facts.n_unread %}

@@ -72,7 +72,7 @@ models:
       Building it refuses a column that cannot be used.
     columns:
       - &column_id {name: column_id, description: "The column's alias in staging, such as `outcome_1`."}
-      - {name: column_type, description: "`yes_no`, `category` or `number`; `code` and `identifier` are refused."}
+      - {name: column_type, description: "`yes_no`, `category` or `number`; the other types are refused."}
       - {name: raw_value, description: The value as it was typed. Spellings of a blank have no row.}
       - {name: n_records, description: Records with that value.}
       - {name: level, description: Its level. Null for a number.}

@@ -11,7 +11,7 @@ with raw_values as (
             '{{ alias }}' as column_id,
             cast({{ onomast.literal(type) if type else 'null' }} as {{ dbt.type_string() }}) as declared_type,
             {{ alias }} as raw_value,
-            {{ onomast.lower(alias) }} as folded,
+            {{ onomast.substitute(onomast.lower(alias), '^[\t\n\r \u00a0]+|[\t\n\r \u00a0]+$') }} as folded,
             count(*) as n_records
         from {{ ref('stg_onomast__records') }}
         where {{ alias }} is not null
@@ -24,9 +24,10 @@ with raw_values as (
 filled as (
     select
         *,
-        {{ onomast.substitute('folded', '[$£€% ]') }} as bare
+        {{ onomast.bare_number('folded') }} as bare,
+        folded in ({{ onomast.unknown_words() }}) as is_unknown
     from raw_values
-    where column_id = 'stratum' or folded not in ('na', 'n/a', '#n/a', '<na>', 'nan', 'null', '.', '-')
+    where column_id = 'stratum' or folded not in ('', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', '.', '-')
     {{ onomast.fence() }}
 ),
 
@@ -60,19 +61,23 @@ tallies as (
     select
         column_id,
         max(declared_type) as declared_type,
-        sum(n_records) as n_records,
-        count(*) as n_values,
+        sum(case when is_unknown then 0 else n_records end) as n_records,
+        count(case when not is_unknown then 1 end) as n_values,
         count(answer) as n_answers,
         count(number) as n_numbers,
         sum(case when number is not null then n_records else 0 end) as n_numeric_records,
         count(case when number = floor(number) then 1 end) as n_whole,
         count(case when {{ onomast.matches('folded', '^0[0-9]+$') }} then 1 end) as n_padded,
+        -- 1.200 beside 350: no format for decimals would write both.
+        count(with_comma) = count(number)
+        and count(case when {{ onomast.matches('bare', '^-?[1-9][0-9]{0,2}$') }} then 1 end) > 0
+        and count(case when number <> with_comma and bare like '%.__0' then 1 end) > 0 as has_doubtful_point,
         max(number) - min(number) + 1 as span
     from numbered
     group by column_id
 ),
 
--- `code` and `identifier` are refused, and so is a number with a few words in it.
+-- `code`, `doubtful` and `identifier` are refused, and so is a number with a few words in it.
 types as (
     select
         column_id,
@@ -81,6 +86,7 @@ types as (
             when n_answers = n_values then 'yes_no'
             when n_padded > 0 or n_numeric_records < 0.5 * n_records then 'category'
             when n_values <= 30 and (n_numbers < n_values or n_values = 1) then 'category'
+            when has_doubtful_point then 'doubtful'
             when n_whole < n_values then 'number'
             when n_values <= 30 then case when column_id like 'outcome%' then 'code' else 'category' end
             when n_values < 1000 then 'number'
@@ -97,6 +103,7 @@ typed as (
         types.column_type
     from numbered
     inner join types on numbered.column_id = types.column_id
+    where types.column_type = 'category' or not numbered.is_unknown
 ),
 
 -- Levels that differ only in case are one level, under its commonest spelling. So are 2 and 2.0.

@@ -53,10 +53,18 @@ def test_spellings_of_yes_no_blanks_and_numbers(read):
         "1e3": 1000,
         ".5": 0.5,
         "12%": 12,
+        "(300)": -300,
+        "$ (1,250.50)": -1250.5,
+        "45.00-": -45,
+        "\u22127": -7,
+        "$ -": 0,
+        "NZ$ 1\u00a0250": 1250,
         "1,000,000.25": 1e6 + 0.25,
     }
     rows = read(
-        y=[*yes, *no, "NA", "n/a", "", None], amount=[*amounts, "NaN"], c=["1", "2.0", "2", "2"]
+        y=[*yes, *no, "NA", "n/a", "Unknown", "\u00a0", "", None],
+        amount=[*amounts, "NaN", "Not reported"],
+        c=["1", "2.0", "2", "2"],
     )
     answers = rows.loc["outcome_1"]
     assert set(answers.column_type) == {"yes_no"}
@@ -70,9 +78,10 @@ def test_spellings_of_yes_no_blanks_and_numbers(read):
 
 def test_categories_ignore_case_and_decimal_commas_are_read(read):
     rows = read(
-        y=["Search", "search", "Search", "None", "O'Neil {{ 1 }}"], amount=["1,5", "1.200", "2,250"]
+        y=["Search", "search", "Search", "None", "Unknown", "O'Neil {{ 1 }}"],
+        amount=["1,5", "1.200", "2,250"],
     )
-    assert set(rows.loc["outcome_1"].level) == {"Search", "None", "O'Neil {{ 1 }}"}
+    assert set(rows.loc["outcome_1"].level) == {"Search", "None", "Unknown", "O'Neil {{ 1 }}"}
     assert sorted(map(float, rows.loc["outcome_2"].number)) == [1.5, 2.25, 1200]
 
 
@@ -86,6 +95,7 @@ def test_whole_amounts_that_repeat_are_numbers(read):
     [
         ({"y": ["1", "2", "3"]}, '--outcome "y:category"'),
         ({"y": ["Y", "yes", ""]}, '"y" is constant'),
+        ({"y": ["1.200", "350", "12.345"]}, "may part thousands"),
         ({"y": ["7", "7"]}, '"y" is constant'),
         ({"y": ["", "NA"]}, "blank in every record"),
         ({"y": [str(i * 13) for i in range(2000)]}, "looks like an identifier"),
