@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import onomast
+from onomast.packs.editing import update_places
 from onomast.packs.fetching import fetch_pack
 from onomast.packs.manifest import read_manifest
 from onomast.packs.store import Pack, save_pack
@@ -128,7 +129,7 @@ NZ_AREAS = {
         **{"Total stated - ethnicity": 100, "European": 60, "New Zealand European": 57},
         **{"Māori": 30, "Asian": 35, "Indian": 12, "Sri Lankan": 3, "Korean": 20},
     },
-    ("100200", "Withheld in part", "076"): {
+    ("100200", "Withheld in part", "07604"): {
         **{"Total stated - ethnicity": 12, "Pacific Peoples": 12, "Samoan": 9, "Tongan": None}
     },
     ("100300", "Withheld", "047"): dict.fromkeys(NZ_LABELS) | {"Total stated - ethnicity": 3},
@@ -260,7 +261,16 @@ def test_stats_nz_counts_each_person_once(fetch, server, stored, tmp_path, is_ex
     assert stored(out, "place_aliases").set_index("alias").loc["Te Awa", "to_code"] == "100100"
     if not is_export:
         assert held["076"] == held["100100"] | held["100200"]
+        assert stored(out, "place_aliases").set_index("alias").loc["Auckland", "to_code"] == "076"
         assert server.requests[0][2]["Ocp-Apim-Subscription-Key"] == KEY
+
+
+def test_a_code_that_gains_counts_no_longer_stands_for_another_place():
+    columns = ["level", "alias", "to_level", "to_code"]
+    rows = [["county", "09110", "state", "09"], ["county", "12025", "county", "12086"]]
+    pack = Pack({"name": "mine"}, {"place_aliases": pd.DataFrame(rows, columns=columns)})
+    loaded = {"places": pd.DataFrame({"level": ["county"], "code": ["09110"]})}
+    assert list(update_places(pack, loaded, {}).tables["place_aliases"]["alias"]) == ["12025"]
 
 
 FAULTS = {

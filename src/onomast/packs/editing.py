@@ -53,7 +53,15 @@ def update_places(pack: Pack, tables: dict[str, pd.DataFrame], credit: Credit) -
         table: pd.concat([pack.tables.get(table), rows]).drop_duplicates(PLACE_KEY, keep="last")
         for table, rows in tables.items()
     }
-    return _with_tables(pack, merged, credit)
+    result = _with_tables(pack, merged, credit)
+    if "places" in tables and "place_aliases" in pack.tables:
+        # A code that stood for another place, as Connecticut's new counties do, now has counts.
+        aliases = pack.tables["place_aliases"]
+        codes = tables["places"].set_index(PLACE_KEY).index
+        result.tables["place_aliases"] = aliases[
+            ~aliases.set_index(["level", "alias"]).index.isin(codes)
+        ]
+    return result
 
 
 def without_tables(pack: Pack, tables: list[str]) -> Pack:

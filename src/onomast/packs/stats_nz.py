@@ -80,7 +80,13 @@ def with_sa2_counts(pack: Pack, path: Path, credit: Credit) -> Pack:
     if "parent" in areas and areas["parent"].notna().all():
         codes["district"] = areas["parent"]
     aliases = pd.Series(areas.index, index=areas["name"])
-    return replace_places(pack, counts.round(3), codes, aliases[aliases != aliases.index], credit)
+    result = replace_places(pack, counts.round(3), codes, aliases[aliases != aliases.index], credit)
+    if "district" in codes:
+        named = areas[["parent_name", "parent"]].dropna().drop_duplicates()
+        named = named.set_axis(["alias", "to_code"], axis=1)
+        named = named.assign(level="district", to_level="district")
+        result.tables["place_aliases"] = pd.concat([result.tables["place_aliases"], named])
+    return result
 
 
 def count_people(responses: pd.DataFrame) -> pd.DataFrame:
@@ -128,9 +134,14 @@ def _observations(data: dict[str, list[dict[str, Any]]]) -> pd.DataFrame:
     _, areas, ethnicities, *_ = (
         d["values"] for d in data["structures"][0]["dimensions"]["observation"]
     )
+    names = {area["id"]: area["name"] for area in areas}
     rows = []
     for key, values in data["dataSets"][0]["observations"].items():
         positions = key.split(":")
         area, ethnicity = areas[int(positions[1])], ethnicities[int(positions[2])]
-        rows.append((area["id"], area["name"], area.get("parent"), ethnicity["name"], values[0]))
-    return pd.DataFrame(rows, columns=["code", "name", "parent", "ethnicity", "people"])
+        # An SA2's parent is its district or, in Auckland (076), a local board such as 07604.
+        parent = (area.get("parent") or "")[:3] or None
+        place = area["id"], area["name"], parent, names.get(parent)
+        rows.append((*place, ethnicity["name"], values[0]))
+    columns = ["code", "name", "parent", "parent_name", "ethnicity", "people"]
+    return pd.DataFrame(rows, columns=columns)
