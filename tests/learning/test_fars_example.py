@@ -59,6 +59,7 @@ def test_unknown_codes_are_null_and_places_keep_their_zeros(people):
     assert people.loc["2008-10001-1-1", columns].tolist() == [None, "01073", 0]
     assert people.loc["2018-10001-1-1", columns].tolist() == [99, None, 7]
     assert people.loc["2008-60001-0-1", columns].tolist() == [34, "06037", None]
+    assert people.loc["2008-60001-1-1", ["sex", "person_type"]].tolist() == [None, None]
 
 
 def test_unknown_origins_are_counted(project, monkeypatch):

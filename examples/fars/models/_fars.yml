@@ -11,7 +11,7 @@ models:
       - {name: county, description: Five-digit FIPS code of the crash, not of the home. Null if unknown.}
       - {name: age, description: Years. Null if unknown.}
       - {name: sex, description: F or M. Null if unknown.}
-      - {name: person_type, description: "Driver, passenger, pedestrian, cyclist or other."}
+      - {name: person_type, description: "Driver, passenger, pedestrian, cyclist or other. Null if unknown."}
       - {name: crash_hour, description: 0 to 23. Null if unknown.}
       - {name: was_drinking, description: As the police reported it. Null if they did not.}
       - {name: is_dead, description: Only the dead have a recorded race.}

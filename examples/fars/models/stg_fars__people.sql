@@ -63,7 +63,8 @@ select
         when per_typ in (2, 9) then 'passenger'
         when per_typ = 5 then 'pedestrian'
         when per_typ in (6, 7) then 'cyclist'
-        else 'other'
+        -- 88 is not reported, and 99 unknown.
+        when per_typ < 88 then 'other'
     end as person_type,
     case when hour <= 24 then hour % 24 end as crash_hour,
     case drinking when 0 then false when 1 then true end as was_drinking,
