@@ -15,8 +15,10 @@ ROLES = (*NAME_ROLES, *PLACE_ROLES, *LABEL_ROLES, "key", "case_id", "cluster", "
 _WHOSE = (
     "(defendant|def|respondent|tenant|borrower|applicant|patient|member|client|customer|voter"
     "|employee|student|driver|buyer|owner|person|party|home|res|residence|residential|mailing"
-    "|mail|property|address|addr|legal)*"
+    "|mail|property|address|addr|legal|grantee|purchaser|taxpayer|decedent)*"
 )
+# These may head names, of either layout, but also counts, keys or yes and no.
+_PARTY = "(defendant|respondent|tenant|borrower|buyer|purchaser|grantee|owner)s?(1|1?names?1?)?"
 _CODE = "(code|cd|id|geoid|fips|fipscode|fp|name|number|desc)?(20|2020)?"
 _HEADERS = {
     "first_name": "first(name|nm)?|fname|given(names?)?|forenames?|namefirst",
@@ -101,6 +103,16 @@ def find_roles(
     if "place" in found:
         order = ["place", *map(squash, level_names(manifest))]
         found["place"] = [min(found["place"], key=lambda column: order.index(squash(column)))]
+    if len(found.get("zip", [])) > 1:
+        # Beside a ZIP, "ZIP+4" is its extension or a longer copy.
+        found["zip"] = [c for c in found["zip"] if not squash(c).endswith("4")] or found["zip"]
+    if not {*NAME_ROLES} & {*roles, *found}:
+        for column in columns:
+            if column not in taken and re.fullmatch(_PARTY, squash(column)):
+                raise OnomastError(
+                    f'Column "{column}" may hold names, and no other does. Use it with --full-name '
+                    f'"{column}" (--last-name for surnames alone), or add --ignore "{column}".'
+                )
     for role, candidates in found.items():
         if len(candidates) > 1:
             listed = " and ".join(f'"{column}"' for column in candidates)

@@ -91,6 +91,8 @@ def test_a_header_alone_gives_a_header(impute):
         ("Zebedee,19104\nZebedee,19104\n", [], "--last-name COL"),
         ("surname,zip\nZebedee,1\n", ["--first-name", "given"], '"given"'),
         ("surname,LNAME\nZebedee,Bell\n", [], "Choose one with --last-name"),
+        ("Owner 1,zip\nZebedee,19104\n", [], '--full-name "Owner 1"'),
+        ('surname,zip\n"Be\nll",1\nZebedee\nBell,1\n', [], "line 4 has 1 cells"),
         ("surname,zip\nBell,1\n\nZebedee,Jr,1\n", [], "line 4 has 3 cells"),
         ("surname,zip\nBell,1\nZebedee\n", [], "line 3 has 1 cells"),
         ("surname,zip\nBell,1\nZebedee,1,\n", [], "line 3 has 3 cells"),
@@ -112,6 +114,10 @@ def test_bad_input_gets_cause_and_cure_and_no_name(impute, tmp_path, text, flags
     assert message in error
     assert "Zebedee" not in error
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_a_deed_s_headers_are_found(impute):
+    assert rows(impute("Grantee Name,ZIP,ZIP+4\nBell,19104,2204\n"))[1][-2:] == ["last", "zip"]
 
 
 def test_an_ignored_column_is_not_used(impute):
