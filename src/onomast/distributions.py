@@ -1,5 +1,6 @@
 """A user's table of how people divide among the groups: `--benchmark` and `--rake-to`."""
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -9,15 +10,33 @@ import numpy as np
 import pandas as pd
 
 from onomast.errors import OnomastError
+from onomast.packs.groups import spelling_key
 from onomast.packs.manifest import Manifest, output_groups
 from onomast.roles import squash
+from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
 
-GROUP_HEADERS = ("group", "groupname", "race", "raceethnicity", "ethnicity", "ethnicgroup")
-TOTAL_HEADERS = ("total", "count", "n", "population", "share", "benchmarkshare", "percent")
-# A comma that could not be parting thousands.
-DECIMAL_COMMA = r"^0?,|,(?:\d{1,2}|\d{4,})$|\..*,"
-POINTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
+GROUP_HEADERS = (
+    *("group", "groupname", "race", "raceethnicity", "raceandethnicity", "raceandhispanicorigin"),
+    *("ethnicity", "ethnicgroup"),
+)
+TOTAL_HEADERS = (
+    "total",
+    "count",
+    "n",
+    "number",
+    "population",
+    "share",
+    "benchmarkshare",
+    "percent",
+)
+TOTAL_ROWS = ("total", "totals", "grandtotal", "totalpopulation", "totalstated", "all", "allgroups")
+# Beside a count, these say the same again or say nothing of the groups.
+SPARE_HEADERS = r"(percent|pct|share|proportion)?(age)?(of.*)?|notes?|sources?|comments?|code"
+# How the Census Bureau and its readers qualify a group: "White alone, not Hispanic or Latino".
+QUALIFIERS = (
+    r"alone|^(?:non|not)hispanic|(?:non|not)hispanic(?:orlatino)?$|^nh(?=white|black|asian)"
+)
 MAX_BENCHMARKS = 20
 
 
@@ -44,7 +63,7 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
     label = Path(source).name if isinstance(source, str | PathLike) else "The table of groups"
     spellings, groups = _spellings(manifest), output_groups(manifest)
     known = {*spellings, *GROUP_HEADERS, *TOTAL_HEADERS}
-    table = read_frame(source, is_header=lambda cell: squash(cell) in known)
+    table = read_frame(source, is_header=lambda cell: _key(cell) in known, is_side_file=True)
     table = table.astype("string").fillna("").apply(lambda column: column.str.strip())
     table = table.loc[:, (table != "").any()]
     cells = _cells(table, spellings)
@@ -53,8 +72,8 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
             f'{label} needs rows under the headers "group" and "total", or under a header for each '
             f"group ({', '.join(groups)}). One more column may tell several distributions apart."
         )
-    cells = cells[cells["group"].map(squash) != "total"]
-    keys = cells["group"].map(squash)
+    cells = cells[~cells["group"].map(squash).isin({*TOTAL_ROWS} - {*spellings}).array]
+    keys = cells["group"].map(_key)
     if unknown := list(cells["group"][~keys.isin(spellings).array].unique()):
         raise OnomastError(
             f"{label} has groups that the pack lacks: {', '.join(unknown[:5])}. "
@@ -84,8 +103,15 @@ def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | Non
     headers = {squash(header): header for header in table}
     named = [headers[h] for h in GROUP_HEADERS if h in headers][:1]
     counted = [headers[h] for h in TOTAL_HEADERS if h in headers]
-    wide = [] if named else [header for header in table if squash(header) in spellings]
+    wide = [] if named else [header for header in table if _key(header) in spellings]
     others = [header for header in table if header not in [*named, *counted, *wide]]
+    if named and counted and table[named[0]].is_unique:
+        # With one row a group, a column whose cells differ cannot be naming the distribution.
+        varied = [header for header in others if table[header].nunique() > 1]
+        spare = [header for header in varied if _is_spare(header)]
+        table, others = table.drop(columns=spare), [h for h in others if h not in spare]
+        if len(varied) > len(spare):
+            table, counted = table.drop(columns=counted[1:]), []
     if named and others and not counted:
         cells = table.melt(named, var_name="distribution", value_name="total")
         return (
@@ -99,14 +125,16 @@ def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | Non
     return table[[*named, counted[0]]].set_axis(["group", "total"], axis=1)
 
 
+def _is_spare(header: str) -> bool:
+    return re.fullmatch(SPARE_HEADERS, squash(header)) is not None
+
+
 def _numbers(text: pd.Series, label: str) -> pd.Series:
-    text = text.str.replace("[\\s%\u00a0\u202f]", "", regex=True)
-    is_pointed = text.str.fullmatch(POINTED_THOUSANDS)
-    if is_european := bool(text.str.contains(DECIMAL_COMMA).any()):
-        text = text.mask(is_pointed, text.str.replace(".", "")).str.replace(",", ".")
-    numbers = pd.to_numeric(text.str.replace(",", ""), errors="coerce").astype(np.float64)
+    text = bare_numbers(text)
+    numbers, is_pointed = read_numbers(text), text.str.fullmatch(POINTED_THOUSANDS)
+    has_whole = (text.str.fullmatch(r"\d+") & (numbers > 0)).any()
     # 5.300 beside 600 is a count with a point in it, or else a tiny share.
-    if is_pointed.any() and not is_european and (text.str.fullmatch(r"\d+") & (numbers > 0)).any():
+    if is_pointed.any() and has_whole and not has_decimal_comma(text):
         sums = numbers.groupby(level=0).sum()[numbers.index[is_pointed]]
         if not sums.between(99, 101).all():
             raise OnomastError(
@@ -116,11 +144,16 @@ def _numbers(text: pd.Series, label: str) -> pd.Series:
     return numbers
 
 
+def _key(text: object) -> str:
+    """A group's name or a header, without case, accents, punctuation or the census's qualifiers."""
+    return re.sub(QUALIFIERS, "", spelling_key(text))
+
+
 def _spellings(manifest: Manifest) -> dict[str, str]:
     """Each way of writing a group, and its slug. A merged group takes its parts' totals."""
     own = {group["slug"]: group for group in manifest["groups"]}
     return {
-        squash(word): group["slug"]
+        _key(word): group["slug"]
         for group in manifest.get("merge") or manifest["groups"]
         for part in [group, *(own[slug] for slug in group.get("parts", []))]
         for word in [part["slug"], f"p_{part['slug']}", part["name"], *part.get("labels", [])]

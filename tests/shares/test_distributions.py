@@ -31,6 +31,9 @@ def read(tmp_path, text):
         "european,maori,asian_south_asian\n62.500,25,12.500\n",
         "Ethnicity;Percent\nEuropean;62,5 %\nMāori;25 %\nAsian (South Asian);12,5 %\n",
         "\ufeffCensus\r\n\r\nMāori,European,Asian (South Asian),Total,\r\n2,5,1,8,\r\n",
+        "Ethnic group,Number,% of total,Notes\nPakeha,5,62.5%,\nMAORI,2,25%,revised\n"
+        "Asian (South Asian),1,12.5%,\nTotal population,8,100%,\n\nSource: census, table 2\n",
+        "european;maori;asian_south_asian\n1.250.000;500.000;250.000\n",
     ],
 )
 def test_a_lone_distribution_takes_the_name_of_its_file(tmp_path, text):
@@ -48,6 +51,26 @@ def test_a_lone_distribution_takes_the_name_of_its_file(tmp_path, text):
 )
 def test_a_file_may_hold_several(tmp_path, text):
     assert read(tmp_path, text) == {"Voters": MIX, "Adults": EVEN}
+
+
+def test_a_count_beside_other_counts_is_one_of_several(tmp_path):
+    text = "group,Population,Voters\neuropean,7,5\nmaori,7,2\nasian_south_asian,7,1\n"
+    assert read(tmp_path, text) == {"Population": EVEN, "Voters": MIX}
+
+
+def test_groups_may_have_the_census_bureau_s_names():
+    counts = {
+        "White alone, not Hispanic or Latino": 4,
+        "Non-Hispanic Black": 2,
+        "Hispanic or Latino (of any race)": 1,
+        "Asian alone": 2,
+        "Two or More Races": 1,
+    }
+    table = pd.DataFrame({"Race and Hispanic Origin": list(counts), "n": counts.values()})
+    assert read_distributions(table, read_manifest("us4")).iloc[0].tolist() == [0.4, 0.2, 0.1, 0.3]
+    table.loc[len(table)] = ["White alone", 5]
+    with pytest.raises(OnomastError, match="twice"):
+        read_distributions(table, read_manifest("us4"))
 
 
 def test_a_merged_group_adds_up_its_parts():

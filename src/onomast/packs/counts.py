@@ -14,13 +14,13 @@ from onomast.errors import OnomastError
 from onomast.packs.groups import find_group
 from onomast.packs.manifest import Manifest, table_groups
 from onomast.roles import squash, usual_role
+from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
 
 TOTALS = ("total", "count", "n", "people", "population", "frequency", "totalstated")
 # What a header may add to a group's name: p_maori, pctwhite, "Māori (%)".
 AFFIXES = re.compile(r"(?i)^(?:[pn]_|pct_?|share[_ ]|%\s*)|\s*\(?%\)?$")
 TOTAL_ROW = r"(?i)(?:grand |sub)?totals?\b"
-GROUPED = r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?"
 ROUNDING = 0.03
 # People who name several groups take a place's responses above its population, but not this far.
 MOST_RESPONSES = 2.0
@@ -122,23 +122,16 @@ class CountTable:
         return {column: str(slug) for column, slug in found.items()}
 
     def _numbers(self, columns: list[str]) -> pd.DataFrame:
-        text = self.cells[columns].replace(r"[\s'%\u00a0\u202f\u2019]", "", regex=True)
-        # Commas are decimal marks if any of them could not part thousands. Points then do that.
-        every = text.stack()
-        is_comma = every.str.contains(r"^0?,|,(?:\d{1,2}|\d{4,})$|\..*,").any()
-        if is_comma:
-            text = text.apply(lambda cells: cells.str.translate(str.maketrans(",.", ".,")))
-        elif _may_part_thousands(every):
+        every = bare_numbers(self.cells[columns].stack())
+        if _may_part_thousands(every):
             raise self.error(
                 "a point may be a decimal mark or part thousands, as in 1.200",
                 "Save the numbers without separators.",
             )
-        is_grouped = text.apply(lambda cells: cells.str.fullmatch(GROUPED))
-        plain = text.mask(is_grouped, text.replace(",", "", regex=True))
-        numbers = plain.apply(pd.to_numeric, errors="coerce").astype(float)
+        numbers = read_numbers(every).unstack()[columns]
         for column in columns:
             is_count = np.isfinite(numbers[column]) & (numbers[column] >= 0)
-            if (bad := ~is_count & (text[column] != "")).any():
+            if (bad := ~is_count & (self.cells[column] != "")).any():
                 raise self.error(
                     f'column "{column}" is negative or not a number',
                     "Write a number of zero or more, with one kind of decimal mark, "
@@ -170,5 +163,7 @@ class CountTable:
 
 def _may_part_thousands(numbers: pd.Series) -> bool:
     """Whether every point has three digits after it, and no larger number goes without one."""
-    is_odd = ~numbers.str.fullmatch(r"\d{0,3}|[1-9]\d{0,2}(?:\.\d{3})+")
-    return bool(numbers.str.contains(".", regex=False).any() and not is_odd.any())
+    is_odd = ~numbers.str.fullmatch(r"\d{0,3}|" + POINTED_THOUSANDS)
+    if is_odd.any() or has_decimal_comma(numbers):
+        return False
+    return bool(numbers.str.contains(".", regex=False).any())

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from onomast.distributions import GROUP_HEADERS
 from onomast.engine import Engine, open_engine
 from onomast.errors import OnomastError
 from onomast.labels import with_labels
@@ -128,8 +129,11 @@ def _known_names(engine: Engine, source: Any) -> pd.DataFrame:
     """Cleaned surnames, as `name`, each with a `slug`."""
     if source is None:
         return pd.DataFrame(columns=["name", "slug"])
-    cells = read_frame(source)
-    name, group = (find_column(list(cells), header) for header in ("name", "group"))
+    cells = read_frame(source, is_side_file=True)
+    name, group = (
+        next(filter(None, (find_column(list(cells), header) for header in headers)), None)
+        for headers in (("name", "surname", "last name"), GROUP_HEADERS)
+    )
     if name is None or group is None:
         raise OnomastError('--known-names needs the columns "name" and "group". Add a header row.')
     slugs = cells[group].map(lambda text: find_group(engine.manifest, text))
