@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from onomast.cache import DATABASE, reference_database
 from onomast.errors import OnomastError
 from onomast.packs.manifest import BUILT_IN, PackName
 from onomast.project import PROJECT
@@ -17,14 +18,9 @@ QUIET_FLAGS = (
     *("--quiet", "--no-use-colors", "--log-level-file", "none"),
     *("--no-send-anonymous-usage-stats", "--no-partial-parse", "--no-write-json", "--fail-fast"),
 )
-# The input closes when the parent dies, however it is killed, and dbt must not build on.
-CHILD = """
-import gc, os, threading
-gc.set_threshold(100_000)  # dbt makes many small objects, and keeps them
-threading.Thread(target=lambda: os.read(0, 1) or os._exit(1), daemon=True).start()
-from dbt.cli.main import cli
-cli()
-"""
+# No other setting changes a model's config or its refs. So one parse, which takes seconds, serves
+# every study, and the cache learns nothing of any.
+GRAPH_SETTINGS = ("pack", "relation", "key", "python_models")
 
 
 def pack_var(pack: PackName) -> str:
@@ -50,14 +46,31 @@ def dbt_error(output: str) -> OnomastError:
 
 def run_dbt(arguments: Sequence[str], settings: Mapping[str, Any], workdir: Path) -> None:
     """Run a dbt command on `workdir`/onomast.duckdb. Nothing is written to the project."""
-    command = [
-        *(sys.executable, "-P", "-c", CHILD, *arguments, *vars_flag(settings), *QUIET_FLAGS),
+    flags = [
+        *QUIET_FLAGS,
         *("--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--target", "duckdb"),
         *("--target-path", str(workdir / "target"), "--log-path", str(workdir / "logs")),
     ]
+    # A parse holds the paths of the seeds, and dbt would not see that the project had moved.
+    graph = {name: settings[name] for name in GRAPH_SETTINGS if name in settings}
+    graph["home"] = str(PROJECT)
+    is_reference = settings.get("engine")
+    job = {
+        "parse": ["parse", *vars_flag(graph), *flags, "--partial-parse"],
+        "command": [*arguments, *vars_flag(settings), *flags],
+        "kept": None if is_reference else str(_kept_parse(settings.get("pack", "us"))),
+    }
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "onomast.dbt_process",
+        json.dumps(job, ensure_ascii=False),
+    ]
     # Variables meant for the user's own dbt project must not steer this one.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("DBT_")}
-    environment |= {"DO_NOT_TRACK": "1", "ONOMAST_DATABASE": str(workdir / "onomast.duckdb")}
+    # The path is relative, since dbt parses again whenever it changes.
+    environment |= {"DO_NOT_TRACK": "1", "ONOMAST_DATABASE": DATABASE}
     lifeline, held = os.pipe()
     with open(lifeline, "rb") as stdin, open(held, "wb"):  # noqa: PTH123
         done = subprocess.run(
@@ -65,3 +78,7 @@ def run_dbt(arguments: Sequence[str], settings: Mapping[str, Any], workdir: Path
         )
     if done.returncode:
         raise dbt_error(done.stdout + done.stderr)
+
+
+def _kept_parse(pack: PackName) -> Path:
+    return reference_database(pack).with_name("parsed.msgpack")

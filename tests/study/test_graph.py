@@ -1,0 +1,40 @@
+"""The graph of models, and the parse of it that studies share."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from onomast.dbt_runner import GRAPH_SETTINGS, vars_flag
+from onomast.project import PROJECT
+
+EVERYTHING = {
+    **{"pack": "us", "relation": "cases", "key": "id", "python_models": True, "method": "bisg"},
+    **{role: role for role in ("full_name", "tract", "race", "ethnicity", "weight", "by")},
+    **{role: role for role in ("case_id", "cluster", "dataset", "rake_place")},
+    **{"outcomes": ["y"], "controls": ["age"], "features": ["court"], "compare": ["wru_"]},
+    **{"model": "model.json", "rake_to": "totals.csv", "reference": "black", "min_cell": 0},
+}
+
+
+def parse(folder, settings):
+    flags = ["--project-dir", PROJECT, "--profiles-dir", PROJECT, *vars_flag(settings)]
+    flags += ["--target-path", folder, "--log-path", folder]
+    command = [sys.executable, "-m", "dbt.cli.main", "parse", *flags]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    nodes = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["nodes"]
+    return {name: node for name, node in nodes.items() if node["resource_type"] == "model"}
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    return parse(tmp_path_factory.mktemp("graph"), EVERYTHING)
+
+
+def test_only_the_graph_settings_change_a_ref_or_a_config(models, tmp_path):
+    shared = parse(tmp_path, {name: EVERYTHING[name] for name in GRAPH_SETTINGS})
+    assert shared.keys() == models.keys()
+    for name, model in models.items():
+        assert set(model["depends_on"]["nodes"]) <= set(shared[name]["depends_on"]["nodes"]), name
+        assert model["config"] == shared[name]["config"], name
