@@ -11,7 +11,7 @@
     {% set groups = onomast.groups() %}
     {% set records = ref('onomast', 'int_records__labelled') %}
     {% set branches = [] %}
-    {% for method in ['surname', 'geography', 'bisg', 'bifsg', 'full'] %}
+    {% for method in onomast.methods() %}
         {% do branches.append({'method': onomast.literal(method), 'prefix': 'r.p_' ~ method ~ '_'}) %}
     {% endfor %}
     {% for tool in onomast.compared_tools() %}

@@ -1,5 +1,5 @@
 {% set groups = onomast.groups() %}
-{% set z = onomast.number(1.959964) %}
+{% set z = onomast.z() %}
 {% set named = onomast.named_reference() %}
 {% set names = [] %}
 {% for outcome in onomast.study_columns('outcomes') %}
@@ -55,12 +55,10 @@ sized as (
 bounded as (
     select
         *,
-        {% for name, sign, nearer in [('low', '-', 'least'), ('high', '+', 'greatest')] %}
+        {% for name, sign in [('low', '-'), ('high', '+')] %}
             case
                 when pull is null or estimate is null then estimate {{ sign }} reach
-                else {{ nearer }}(estimate, least(1, greatest(0, (
-                    estimate + pull / 2 {{ sign }} sqrt(abs(pull * (estimate * (1 - estimate) + pull / 4)))
-                ) / (1 + pull))))
+                else {{ onomast.wilson(name, 'estimate', 'pull') }}
             end as {{ name }},
         {% endfor %}
         sqrt(variance) as standard_error

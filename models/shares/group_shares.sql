@@ -1,6 +1,5 @@
 {% set text, double = dbt.type_string(), onomast.type_double() %}
 {% set given = onomast.benchmark_rows() %}
-{% set z = onomast.number(1.959963984540054) %}
 
 with tallies as (
     select * from {{ ref('int_shares__tallied') }}
@@ -46,13 +45,10 @@ estimates as (
     }) }} as corrected
 ),
 
--- Wilson's 95% interval, which stays inside 0 to 1 and has width where a share is 0.
 intervals as (
     select
         *,
-        (n_effective * share + {{ z }} * {{ z }} / 2) / (n_effective + {{ z }} * {{ z }}) as centre,
-        {{ z }} * sqrt(n_effective * abs(share * (1 - share)) + {{ z }} * {{ z }} / 4)
-        / (n_effective + {{ z }} * {{ z }}) as margin,
+        {{ onomast.z() }} * {{ onomast.z() }} / n_effective as pull,
         max(share) over (partition by dataset, estimator, group_name)
         - min(share) over (partition by dataset, estimator, group_name) as rule_difference
     from estimates
@@ -62,8 +58,8 @@ benchmarked as (
     select
         intervals.*,
         tallies.n_expected,
-        greatest(least(intervals.centre - intervals.margin, intervals.share), 0) as low,
-        least(greatest(intervals.centre + intervals.margin, intervals.share), 1) as high,
+        {{ onomast.wilson('low', 'intervals.share', 'intervals.pull') }} as low,
+        {{ onomast.wilson('high', 'intervals.share', 'intervals.pull') }} as high,
         coalesce(given.benchmark, tallies.own_benchmark) as benchmark,
         coalesce(cast(given.benchmark_share as {{ double }}), tallies.own_benchmark_share) as benchmark_share
     from intervals

@@ -16,7 +16,8 @@ from onomast.labels import with_labels
 from onomast.packs.manifest import output_groups
 from onomast.roles import LABEL_ROLES, find_column
 from onomast.stats import Floats
-from onomast.steps.completing import BATCH, Completer
+from onomast.steps.columns import BATCH
+from onomast.steps.completing import Completer
 from onomast.steps.fbisg import score_fbisg
 from onomast.study.inputs import check_numbers
 from onomast.tables import Table

@@ -9,8 +9,7 @@ from duckdb import DuckDBPyRelation
 
 from onomast.learning.inputs import BUILT_IN, STEPS, feature_aliases
 from onomast.learning.people import find_people
-from onomast.steps.columns import position
-from onomast.steps.records import BATCH
+from onomast.steps.columns import BATCH, position
 
 CARRIED = ("dataset", "record_position", "weight", "is_hispanic")
 

@@ -66,6 +66,22 @@ class Evidence:
         return _floored(normalise(at_given / self.given)), _floored(at_given), _floored(self.p)
 
 
+def read_labels(
+    label: Ints, has_label: Bools, is_partial: Bools, moved: Floats
+) -> tuple[Floats, Bools]:
+    """`Evidence.recorded` and `teaches`, where `label` is a whole label's group, or -1.
+
+    `moved` has a row for each partial label: the probabilities given it, over those before.
+    """
+    is_whole = label >= 0
+    recorded = np.ones((len(label), moved.shape[1]), moved.dtype)
+    recorded[is_whole] = np.eye(moved.shape[1])[label[is_whole]]
+    recorded[is_partial] = moved / moved.max(axis=1, keepdims=True)
+    # Where labels reveal only one group, even the partial ones are no fair sample.
+    is_one_sided = is_whole.any() and not has_label.any()
+    return recorded, has_label | (is_partial & (not is_one_sided))
+
+
 # From some records and their features, of which the first is 1, to a belief about their tilt.
 Prior = Callable[[Evidence, Floats, Sample], Belief]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from onomast.stats import Floats, Ints
 from onomast.stats.sampling import sum_by
-from onomast.stats.tilt import Belief, fit_totals, log_odds
+from onomast.stats.tilt import Belief, fit_totals, log_odds, open_covariance
 
 # Weighting takes race to add nothing to names and place, and understates. An instrument takes
 # names to add nothing to race, and overstates. The estimate stops short of the instrument's by up
@@ -69,7 +69,7 @@ def instrument_tilt(
     noise = np.einsum("fa,agh,ea->fgeh", axes, inverses[:, :, :n_groups], axes)
 
     # Weighting misses the covariance of group and feature among records with equal evidence.
-    doubt = np.diag(weights @ p) - (p.T * weights) @ p
+    doubt = open_covariance(p, weights)
     totals = (features.T * weights) @ p
     shares = totals[0] / n
     marked = np.clip((1 - np.diag(doubt) / (n * shares * (1 - shares))) / _WELL_MARKED, 0, 1)

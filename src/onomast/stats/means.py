@@ -39,10 +39,9 @@ class GroupMeans:
         w = sample.weights
         self.totals = w @ q
         self._inverse = np.divide(1, self.totals, out=np.zeros(q.shape[1]), where=self.totals > 0)
-        self._centres = (w * y) @ q * self._inverse
+        self.means = (w * y) @ q * self._inverse
         self._y, self._controls = y, controls
         self._lever = np.diag(self._inverse)
-        self.means = self._centres
         if controls is not None:
             weighted = sparse.diags_array(w) @ controls
             x_groups = (weighted.T @ q) * self._inverse
@@ -51,16 +50,16 @@ class GroupMeans:
             values, vectors = np.linalg.eigh(within)
             kept = values > 1e-9 * w.sum()
             inverse = (vectors[:, kept] / values[kept]) @ vectors[:, kept].T
-            slopes = inverse @ (weighted.T @ y - x_groups @ (self.totals * self._centres))
+            slopes = inverse @ (weighted.T @ y - x_groups @ (self.totals * self.means))
             self._explained = controls @ slopes - x_all @ slopes
             self._y = y - self._explained
-            self.means = self._centres = self._centres - slopes @ (x_groups - x_all[:, None])
+            self.means = self.means - slopes @ (x_groups - x_all[:, None])
             self._imbalance = inverse @ (x_groups - x_all[:, None])
             self._lever += x_groups.T @ self._imbalance
 
     def influence(self, rows: slice) -> Floats:
         """The change in each mean for a unit more weight on each record."""
-        residuals = (self._y[rows, None] - self._centres) * self._q[rows]
+        residuals = (self._y[rows, None] - self.means) * self._q[rows]
         influence: Floats = residuals @ self._lever
         if self._controls is not None:
             influence -= (self._controls[rows] @ self._imbalance) * residuals.sum(axis=1)[:, None]
@@ -72,7 +71,7 @@ class GroupMeans:
         lever = self._lever[None]
         if self._controls is not None:
             lever = lever - (self._controls[rows] @ self._imbalance)[:, None, :]
-        certain = (self._y[rows, None] - self._centres)[:, :, None] * lever
+        certain = (self._y[rows, None] - self.means)[:, :, None] * lever
         return np.asarray(certain - np.einsum("ir,irk->ik", self._q[rows], certain)[:, None, :])
 
     def estimate(self, covariance: Floats | None = None) -> Estimate:

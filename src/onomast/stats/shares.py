@@ -9,7 +9,7 @@ from scipy import linalg, special
 from onomast.stats import Floats
 from onomast.stats.combined import Combined, Evidence
 from onomast.stats.sampling import Sample
-from onomast.stats.tilt import Belief, tilted
+from onomast.stats.tilt import Belief, open_covariance, tilted
 from onomast.stats.variables import Category, Variable
 
 # Standard deviations in log odds. A file's groups differ from its places' residents,
@@ -40,7 +40,7 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats, name_error: float)
         told = q - tilted(at_place, shift)
         excess = weights @ told / n
         known = (told.T * weights) @ told / n - np.outer(excess, excess)
-        hidden = _spread(q, weights / n)
+        hidden = open_covariance(q, weights / n)
         blur = hidden @ linalg.pinvh(known + 1e-6 * hidden, atol=1e-14) @ hidden
         noise = name_error**2 * blur + known / n
         gain = known @ linalg.pinvh(known @ known + noise / _SHIFT**2, atol=1e-14)
@@ -76,7 +76,7 @@ class Shares:
         rows, total = self._model.open_rows, self._weights @ portions
         swings = np.eye(len(sampling)) - self.q[rows, None, :]
         swings *= portions[rows, None, None] / total
-        hidden = _spread(self.q, self._weights * portions / total)
+        hidden = open_covariance(self.q, self._weights * portions / total)
         variance = sampling + np.square(hidden) @ np.square(self._selection)
         covariance, needed = self._model.uncertainty(swings, np.diag(variance))
         return np.diag(covariance), needed
@@ -104,8 +104,3 @@ def _selection(evidence: Evidence, weights: Floats) -> Floats:
     chance = evidence.p.var(axis=0) * sum(1 / side.sum() for side in sides)
     chance /= (middle * (1 - middle)) ** 2
     return np.asarray(np.sqrt(np.maximum(gap**2 - chance, 0)))
-
-
-def _spread(q: Floats, weights: Floats) -> Floats:
-    """The covariance of the groups that `q` leaves open: how its weighted sum answers a tilt."""
-    return np.asarray(np.diag(weights @ q) - (q.T * weights) @ q)

@@ -45,6 +45,11 @@ def tilted(p: Floats, shift: Floats) -> Floats:
     return normalise(p * np.exp(np.clip(shift, -300, 300)))
 
 
+def open_covariance(p: Floats, weights: Floats) -> Floats:
+    """The covariance of the groups that `p` leaves open: how its weighted sum answers a tilt."""
+    return np.asarray(np.diag(weights @ p) - (p.T * weights) @ p)
+
+
 def information(p: Floats, features: Floats, weights: Floats) -> Floats:
     """The Fisher information on the coefficients, were each record's group observed."""
     n_features, n_groups = features.shape[1], p.shape[1]

@@ -8,6 +8,9 @@ from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
 from onomast.stats import Floats
 
+# Rows that pass between DuckDB and numpy at a time.
+BATCH = 200_000
+
 
 def only(rows: DuckDBPyRelation, **values: str) -> DuckDBPyRelation:
     """The rows whose columns have these values, which stay text whatever they hold."""

@@ -10,11 +10,10 @@ from duckdb import DuckDBPyRelation
 from onomast.errors import OnomastError
 from onomast.packs.manifest import Manifest, output_groups
 from onomast.stats import Floats, split
-from onomast.steps.columns import only, position, stacked
+from onomast.steps.columns import BATCH, only, position, stacked
 from onomast.steps.hispanic_races import HispanicRaces
 
 RULES = ("bayes", "simple")
-BATCH = 200_000
 # Records of a dataset from which its form is learned: enough for shares within about a point.
 SAMPLE = 50_000
 

@@ -7,7 +7,7 @@ import numpy as np
 from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats, Ints
-from onomast.stats.combined import Evidence
+from onomast.stats.combined import Evidence, read_labels
 from onomast.stats.sampling import Sample
 from onomast.stats.variables import Category, Number, Variable
 from onomast.steps.columns import position
@@ -67,20 +67,15 @@ class Outcome(Records):
         prefix, source = ("p_", imputed) if is_corrected else ("p_full_", None)
         facts = [position("group_label", self.groups), "has_label", "has_partial_label"]
         label, has_label, is_partial = self.numbers(facts, dtype=np.float32).T
-        recorded: Floats = np.ones_like(label, shape=(len(label), len(self.groups)))
-        recorded[label >= 0] = np.eye(len(self.groups))[label[label >= 0].astype(int)]
-        if (partial := is_partial > 0).any():
-            ratio = self.probabilities("p_", completed)[partial]
-            ratio /= self.probabilities("p_", imputed)[partial] + _TINY
-            recorded[partial] = ratio / ratio.max(axis=1, keepdims=True)
-        # Where labels reveal only one group, even the partial ones are no fair sample.
-        is_one_sided = (label >= 0).any() and not has_label.any()
+        partial, moved = is_partial > 0, np.empty((0, len(self.groups)), np.float32)
+        if partial.any():
+            moved = self.probabilities("p_", completed, np.float32)[partial]
+            moved /= self.probabilities("p_", imputed, np.float32)[partial] + _TINY
         return Evidence(
             self.probabilities(prefix, source, np.float32),
             self._ratios("p_after_last_", "p_after_place_"),
             self._ratios("p_full_", "p_after_last_"),
-            recorded,
-            (has_label > 0) | (partial & ~is_one_sided),
+            *read_labels(label.astype(np.int64), has_label > 0, partial, moved),
             self.places,
         )
 

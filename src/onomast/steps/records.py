@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats, Ints
-from onomast.steps.columns import stacked
-
-BATCH = 200_000
+from onomast.steps.columns import BATCH, only, stacked
 
 
 def datasets(relation: DuckDBPyRelation) -> list[str]:
@@ -23,7 +21,7 @@ class Records:
 
     def __init__(self, relation: DuckDBPyRelation, dataset: str) -> None:
         self.dataset = dataset
-        self._relation = self._here(relation)
+        self._relation = only(relation, dataset=dataset)
         ids = self._relation.select("record_id").order("record_id").to_arrow_table()
         self.ids = ids["record_id"].combine_chunks()
         self._index = pd.Index(self.ids.to_pandas())
@@ -34,7 +32,7 @@ class Records:
         """(records, expressions), of these rows or of the same records in `other`. Null is NaN."""
         names = [f"x{i}" for i in range(len(expressions))]
         cells = [f"cast({e} as double) as {n}" for e, n in zip(expressions, names, strict=True)]
-        source = self._relation if other is None else self._here(other)
+        source = self._relation if other is None else only(other, dataset=self.dataset)
         values: Floats = np.full((len(self.ids), len(names)), np.nan, dtype)
         for batch in source.select(f"record_id, {', '.join(cells)}").to_arrow_reader(BATCH):
             rows = self._index.get_indexer(batch["record_id"].to_pandas())
@@ -49,9 +47,6 @@ class Records:
         codes = np.empty(len(self.ids), dtype=np.int64)
         codes[self._index.get_indexer(table["record_id"].to_pandas())] = found
         return codes, values
-
-    def _here(self, relation: DuckDBPyRelation) -> DuckDBPyRelation:
-        return relation.filter(ColumnExpression("dataset") == ConstantExpression(self.dataset))
 
 
 def probability_rows(

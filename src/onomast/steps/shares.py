@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats, Ints
-from onomast.stats.combined import Evidence
+from onomast.stats.combined import Evidence, read_labels
 from onomast.stats.sampling import Sample
 from onomast.stats.shares import Shares
 from onomast.stats.variables import Category, Number, Variable
+from onomast.steps.columns import only
 from onomast.steps.settings import Settings
 
 # The correction is a mean, so this many people of each kind give it to about a tenth of a point.
@@ -35,8 +36,7 @@ def correct_shares(
     """One row for each dataset, rule and group. The interval is that of `n_effective` people."""
     parts = [_SCHEMA.empty_table()]
     for dataset, tally in tallies.df().dropna(subset="filled_share").groupby("dataset"):
-        here = people.filter(ColumnExpression("dataset") == ConstantExpression(dataset))
-        drawn = _draw(here, completed, analysed, settings)
+        drawn = _draw(only(people, dataset=dataset), completed, analysed, settings)
         parts += [pa.Table.from_pandas(rows, _SCHEMA) for rows in _rows(drawn, tally, settings)]
     return pa.concat_tables(parts)
 
@@ -90,17 +90,12 @@ def _evidence(people: pd.DataFrame, groups: list[str]) -> Evidence:
         return np.asarray(people[[prefix + g for g in groups]].to_numpy() + 1e-12)
 
     p, has_label = probabilities("p_"), people["has_label"].to_numpy(bool, na_value=False)
-    is_whole, is_partial = ((people["kind"] == kind).to_numpy() for kind in ("whole", "partial"))
-    recorded = np.ones_like(p)
-    recorded[is_whole] = people["group_label"].to_numpy()[is_whole, None] == np.array(
-        groups, object
+    is_partial = (people["kind"] == "partial").to_numpy()
+    label = pd.Index(groups).get_indexer(people["group_label"].astype("str"))
+    completed = people.loc[is_partial].reindex(columns=[f"completed_{g}" for g in groups])
+    recorded, teaches = read_labels(
+        label, has_label, is_partial, completed.to_numpy(float) / p[is_partial]
     )
-    if is_partial.any():
-        completed = probabilities("completed_")
-        ratios = np.where(completed > 1e-12, completed / p, 0)[is_partial]
-        recorded[is_partial] = ratios / ratios.max(axis=1, keepdims=True)
-    # Where labels reveal only one group, even the partial ones are no fair sample.
-    teaches = has_label | (is_partial & (has_label.any() or not is_whole.any()))
     # Only these methods start from the place's residents, so only they can be shifted from them.
     is_from_place = people["method"].iloc[0] in ("bisg", "bifsg", "fbisg", "full")
     names = p / probabilities("p_after_place_" if is_from_place else "p_")
