@@ -3,26 +3,16 @@
 {% set places = ref('ref_places') %}
 {% set climbs = [onomast.pack().levels | length - 1, 0] | max %}
 
--- `full` never sees a label, so its probabilities describe every record alike.
-with profiles as (
+with people as {{ onomast.not_materialized() }} (
     select
+        {% for g in groups %}
+            cast(least(floor(p_full_{{ g }} * 5), 4) as integer) as bin_{{ g }},
+        {% endfor %}
         dataset,
         has_label,
-        place_id,
-        {% for g in groups %}bin_{{ g }}, {% endfor %}
-        count(*) as n
-    from (
-        select
-            {% for g in groups %}
-                least(floor(p_full_{{ g }} * 5), 4) as bin_{{ g }},
-            {% endfor %}
-            dataset,
-            has_label,
-            place_id
-        from {{ ref('int_records__labelled') }}
-        where not is_business
-    ) as binned
-    group by dataset, has_label, place_id, bin_{{ groups | join(', bin_') }}
+        place_id
+    from {{ ref('int_records__labelled') }}
+    where not is_business and weight > 0
 ),
 
 -- Files may name places at different levels, so they are compared by the widest: the state.
@@ -30,7 +20,7 @@ areas_0 as (
     select distinct
         place_id,
         place_id as area_id
-    from profiles
+    from people
 ),
 
 {% for step in range(climbs) %}
@@ -43,16 +33,28 @@ areas_0 as (
     ),
 {% endfor %}
 
+-- `full` never sees a label, so its probabilities describe every record alike.
+profiles as (
+    select
+        people.dataset,
+        people.has_label,
+        areas.area_id,
+        {% for g in groups %}people.bin_{{ g }}, {% endfor %}
+        count(*) as n
+    from people
+    left join areas_{{ climbs }} as areas on people.place_id = areas.place_id
+    group by people.dataset, people.has_label, areas.area_id, people.bin_{{ groups | join(', people.bin_') }}
+),
+
 cells as (
     select
-        profiles.dataset,
-        profiles.has_label,
+        dataset,
+        has_label,
         'area' as facet,
-        areas.area_id as cell,
-        sum(profiles.n) as n
+        area_id as cell,
+        sum(n) as n
     from profiles
-    left join areas_{{ climbs }} as areas on profiles.place_id = areas.place_id
-    group by profiles.dataset, profiles.has_label, areas.area_id
+    group by dataset, has_label, area_id
     {% for g in groups %}
         union all
         select

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -133,5 +134,6 @@ def _holds_codes(column: pd.Series) -> bool:
     return bool(pd.Series(column.unique()).astype("str").str.match(r"0\d").any())
 
 
+@lru_cache(2**16)  # each batch of records has much the same places
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -33,7 +33,8 @@ def score_fbisg(
     named = np.array([sum(np.exp(country[f"log_surname_prior_{m}"]) for m in ms) for ms in members])
 
     def scores() -> Iterator[tuple[Records, str, Floats]]:
-        census = places.select("place_id", *(f"n_{g}" for g in groups)).df().set_index("place_id")
+        used = places.join(records.select("place_id").distinct().set_alias("used"), "place_id")
+        census = used.select("place_id", *(f"n_{g}" for g in groups)).df().set_index("place_id")
         for dataset in datasets(records):
             here = Records(records, dataset)
             likelihood = here.numbers([prefix + g for g in groups])
