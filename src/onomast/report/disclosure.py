@@ -39,6 +39,7 @@ def publishable(
     shares = public["group_shares"]
     is_partial = shares.groupby(["dataset", "estimator", "group_name"])["is_suppressed"]
     shares["rule_difference"] = shares["rule_difference"].mask(is_partial.transform("any"))
+    public["method_scores"] = cells.without_hidden_shares(public["method_scores"])
     public["verdicts"] = tables["verdicts"].select_dtypes(exclude="number")
     # The very name of a small stratum may point to a person.
     strata = tables["disparities"].groupby(
@@ -54,7 +55,7 @@ class _Cells:
     """Which rows to hide. Tables hide the same groups, lest one give what another holds back."""
 
     def __init__(self, coverage: pd.DataFrame, classified: pd.DataFrame, min_cell: float) -> None:
-        self.coverage, self.min_cell = coverage, min_cell
+        self.coverage, self.classified, self.min_cell = coverage, classified, min_cell
         self.labelled, self.expected = (
             coverage[hide_cells(coverage.assign(n=coverage[count]), [["dataset"]], min_cell)]
             for count in ("n_labelled", "n_expected")
@@ -65,6 +66,18 @@ class _Cells:
 
     def few_judged(self, table: pd.DataFrame, group: str = "group_name") -> Bools:
         return _among(table.assign(group_name=table[group]), self.judged, "method")
+
+    def without_hidden_shares(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """The accuracy of always guessing one group is that group's share of the labels."""
+        keys, groups, scores = ["dataset", "method"], self.classified, scores.copy()
+        rows, methods = pd.MultiIndex.from_frame(scores[keys]), groups.groupby(keys)
+        for column, is_guess in {
+            "baseline_accuracy": groups["true_share"] == methods["true_share"].transform("max"),
+            "accuracy": groups["n_predicted"] == methods["n_predicted"].transform("sum"),
+        }.items():
+            telling = groups.loc[is_guess & self.few_judged(groups), keys]
+            scores.loc[rows.isin(pd.MultiIndex.from_frame(telling)), column] = None
+        return scores
 
     def confusion(self, table: pd.DataFrame) -> Bools:
         hidden = self.few_judged(table, "true_group")
