@@ -15,8 +15,8 @@ models:
       - &has_label
         name: has_label
         description: >
-          Whether the record can judge or fit a method: its group is known, it is a person, and its
-          dataset reveals the group of more than Hispanics.
+          Whether the record can judge or fit a method: its group is known, it is a person with
+          weight, and its dataset reveals the group of more than Hispanics.
 
   - name: int_records__labelled
     description: One row per record. Every column of int_records__scored, and its labels.

@@ -37,7 +37,7 @@ models:
       - {name: group_label, description: The slug of the group; null unless the answers settle it.}
       - {name: race_label, description: The slug of the recorded race; null if none is.}
       - {name: is_hispanic, description: The recorded ethnicity; null if none is.}
-      - {name: has_label, description: "Whether the record can judge or fit a method: its group is known, it is a person, and its dataset reveals the group of more than Hispanics."}
+      - {name: has_label, description: "Whether the record can judge or fit a method: its group is known, it is a person with weight, and its dataset reveals the group of more than Hispanics."}
       - *p_white
       - *p_black
       - *p_hispanic

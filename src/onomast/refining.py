@@ -104,8 +104,10 @@ def _text(table: Table, header: str, why: str) -> str:
 
 
 def _predict(engine: Engine, model: "Model") -> None:
+    if model.features:
+        model.check(engine.con.sql("select columns('^feature_') from scores").df())
     records = engine.con.sql("from scores").to_arrow_reader(BATCH)
-    parts = [model.correct(batch.to_pandas()) for batch in records]
+    parts = [model.learner.predict(batch.to_pandas()) for batch in records]
     if parts:
         _set_probabilities(engine, np.concatenate(parts))
 

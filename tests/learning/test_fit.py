@@ -103,6 +103,14 @@ def test_a_mismatched_pack_or_feature_is_refused(deaths, model_file):
         onomast.impute(deaths[:200].assign(person_type=1), pack="us4", model=model_file)
 
 
+def test_a_run_of_new_values_is_not_another_coding(deaths, model_file, monkeypatch):
+    monkeypatch.setattr("onomast.refining.BATCH", 200)
+    records = deaths[:400].assign(person_type=[*deaths.person_type[:200], *["rider"] * 200])
+    scored = onomast.impute(records, pack="us4", model=model_file)
+    known = onomast.impute(records[:200], pack="us4", model=model_file)
+    np.testing.assert_allclose(scored[P][:200], known[P])
+
+
 def test_a_correction_that_does_not_win_is_not_kept(deaths):
     # Each group is held out whole, so a correction can only point away from it.
     given = deaths[:500].drop(columns="last_name").assign(team=deaths.race_ethnicity)

@@ -185,6 +185,15 @@ def test_hispanic_labels_count_less_where_others_often_lack_a_race():
         is_hispanic=[True, False, False, None, True, False],
     )
     assert prepare(records, GROUPS, []).weight.tolist() == [0.5, 1, 1, 1, 1, 1]
+    # Someone of no weight has no label, but no race is missing for that.
+    records.loc[2, "weight"] = 0
+    assert prepare(records, GROUPS, []).weight.tolist() == [1, 1, 0, 1, 1, 1]
+
+
+def test_labels_of_no_weight_correct_nothing():
+    records = make(60).assign(weight=0.0, person=np.arange(60))
+    p = cross_fit(records, GROUPS, [], THOROUGH)
+    np.testing.assert_allclose(p, records[[f"p_{g}" for g in GROUPS]], atol=1e-4)
 
 
 @pytest.mark.parametrize(

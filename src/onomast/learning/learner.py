@@ -50,7 +50,7 @@ def no_correction(layout: Layout) -> Learner:
 
 def fit_learner(layout: Layout, labelled: pd.DataFrame, rounds: int = MAX_ROUNDS) -> Learner:
     """Fit to records that have a `label` (the group's position), a `weight` and a `person`."""
-    if labelled.empty:
+    if not labelled["weight"].any():
         return no_correction(layout)
     labels, weights = labelled["label"].to_numpy(np.int64), labelled["weight"].to_numpy(np.float64)
     # Neither duplicates nor large weights may pass for more evidence than there is.

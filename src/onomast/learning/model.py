@@ -16,7 +16,6 @@ from onomast.learning.features import Feature
 from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import Learner
 from onomast.packs.manifest import Manifest, output_groups
-from onomast.stats import Floats
 from onomast.tables.writing import whole_file
 
 KIND = "onomast model"
@@ -50,15 +49,14 @@ class Model:
             )
         return "\n".join(lines)
 
-    def correct(self, records: pd.DataFrame) -> Floats:
-        """Probabilities for records with the explained scores of `full`, and aliased features."""
+    def check(self, records: pd.DataFrame) -> None:
+        """Refuse features coded in another way. Give every record, as some may all be new."""
         for name, alias in zip(self.features, feature_aliases(self.features), strict=True):
             if self.learner.layout.features[alias].is_foreign(records[alias]):
                 raise OnomastError(
                     f'No value of "{name}" is like those that the model was fitted to. '
                     "Code the column as it was coded then, or fit the model again."
                 )
-        return self.learner.predict(records)
 
     def save(self, path: str | PathLike[str]) -> None:
         trees = self.learner.trees

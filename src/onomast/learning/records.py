@@ -11,13 +11,16 @@ from onomast.learning.inputs import BUILT_IN, STEPS, feature_aliases
 from onomast.learning.people import find_people
 from onomast.steps.columns import BATCH, position
 
-CARRIED = ("dataset", "record_position", "weight", "is_hispanic")
+CARRIED = ("dataset", "record_position", "is_hispanic")
 
 
 def read_records(
     records: DuckDBPyRelation, groups: Sequence[str], others: Sequence[str], full: str = "p_"
 ) -> pd.DataFrame:
-    """The evidence, a `label` (-1 for none) and `others`. `full` is that method's prefix."""
+    """The evidence, a `label` (-1 for none), a `weight` (0 for a business) and `others`.
+
+    `full` is that method's prefix.
+    """
     sources = [*STEPS[:-1], full]
     evidence = {
         step + group: f"cast({source}{group} as float) as {step}{group}"
@@ -26,6 +29,7 @@ def read_records(
     }
     label = f"case when has_label and weight > 0 then {position('group_label', groups)} else -1 end"
     rest = [*BUILT_IN, f"cast({label} as tinyint) as label", *CARRIED, *others]
+    rest += ["case when is_business then 0 else weight end as weight"]
     # Copying batch by batch frees each in turn, and so halves the peak of memory.
     values = np.empty((len(evidence), records.count("*").fetchall()[0][0]), np.float32)
     stream = records.select(", ".join([*evidence.values(), *rest])).to_arrow_reader(BATCH)
@@ -46,7 +50,7 @@ def prepare(records: pd.DataFrame, groups: Sequence[str], features: Sequence[str
     missing, the labels would hold too many Hispanics, so those count for less in step.
     """
     has_label = records["label"] >= 0
-    is_other = records["is_hispanic"].eq(False).fillna(False).astype(bool)
+    is_other = records["is_hispanic"].eq(False).fillna(False).astype(bool) & (records["weight"] > 0)
     is_hispanic = records["is_hispanic"].eq(True).fillna(False).astype(bool)
     answered = has_label.where(is_other).astype(np.float64).groupby(records["dataset"])
     weight = records["weight"] * answered.transform("mean").where(is_hispanic & has_label).fillna(1)

@@ -21,9 +21,9 @@ def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
     groups, manifest = settings["groups"], settings["manifest"]
     model = load_model(settings["model"], manifest) if settings.get("model") else None
     totals = read_totals(settings["rake_to"], manifest) if settings.get("rake_to") else None
-    has_labels = bool(labelled.filter("has_label and weight > 0").limit(1).fetchall())
+    has_labels = bool(labelled.filter("has_label").limit(1).fetchall())
     aliases = feature_aliases(settings["features"])
-    others = ["record_id", "is_business", *aliases]
+    others = ["record_id", *aliases]
     others += ["cluster"] * bool(settings.get("cluster"))
     others += ["rake_place"] * bool(totals and totals.by)
     is_needed = model or totals or has_labels
@@ -31,7 +31,8 @@ def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
 
     methods: dict[str, Floats] = {}
     if model:
-        methods["learned"] = model.correct(records)
+        model.check(records)
+        methods["learned"] = model.learner.predict(records)
     elif has_labels:
         # Files share one model, in which each may depart from the rest as far as its labels show.
         features = aliases + ["dataset"] * (records["dataset"].nunique() > 1)
@@ -41,7 +42,7 @@ def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
     if totals:
         p = methods.get("learned", records[[f"p_{g}" for g in groups]].to_numpy(np.float64))
         raked = methods["raked"] = p / p.sum(axis=1, keepdims=True)
-        weights = records["weight"].mask(records["is_business"], 0).to_numpy(np.float64)
+        weights = records["weight"].to_numpy(np.float64)
         for rows in records.groupby("dataset").indices.values():
             places = records["rake_place"].iloc[rows] if totals.by else None
             if places is None or places.notna().any():

@@ -21,10 +21,10 @@ class Outcome(Records):
     """Of int_records__analysed: one dataset's people who have weight, and a value of `alias`."""
 
     def __init__(
-        self, rows: DuckDBPyRelation, dataset: str, alias: str, settings: Settings
+        self, rows: DuckDBPyRelation, dataset: str, alias: str, levels: set[str], settings: Settings
     ) -> None:
         super().__init__(rows, dataset)
-        self.alias, self._settings = alias, settings
+        self.alias, self._levels, self._settings = alias, levels, settings
         self.groups: list[str] = settings["groups"]
 
     def probabilities(
@@ -34,7 +34,11 @@ class Outcome(Records):
 
     @cached_property
     def y(self) -> Variable:
-        return self._variable(self.alias)
+        """With the `levels` of the whole study: one that nobody here has is a rate of zero."""
+        y = self._variable(self.alias)
+        if isinstance(y, Number):
+            return y
+        return Category(y.codes, [*y.levels, *sorted(self._levels.difference(y.levels))])
 
     @cached_property
     def controls(self) -> list[Variable]:
@@ -67,7 +71,8 @@ class Outcome(Records):
         prefix, source = ("p_", imputed) if is_corrected else ("p_full_", None)
         facts = [position("group_label", self.groups), "has_label", "has_partial_label"]
         label, has_label, is_partial = self.numbers(facts, dtype=np.float32).T
-        partial, moved = is_partial > 0, np.empty((0, len(self.groups)), np.float32)
+        partial = is_partial > 0
+        moved: Floats = np.empty_like(label, shape=(0, len(self.groups)))
         if partial.any():
             moved = self.probabilities("p_", completed, np.float32)[partial]
             moved /= self.probabilities("p_", imputed, np.float32)[partial] + _TINY
@@ -98,4 +103,6 @@ def outcomes(
     for alias in (column["alias"] for column in columns):
         has_value = f"({alias}_level is not null or {alias}_number is not null)"
         rows = analysed.filter(f"{has_value} and not is_business and weight > 0")
-        yield from (Outcome(rows, dataset, alias, settings) for dataset in datasets(rows))
+        levels = {level for (level,) in analysed.select(f"{alias}_level").distinct().fetchall()}
+        for dataset in datasets(rows):
+            yield Outcome(rows, dataset, alias, levels - {None}, settings)
