@@ -3,12 +3,23 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from onomast.dbt_runner import GRAPH_SETTINGS, vars_flag
 from onomast.project import PROJECT
 
+LAYERS = [
+    "staging",
+    "reference",
+    "imputation",
+    "validation",
+    "completion",
+    "estimates",
+    "shares",
+    "audits",
+]
 EVERYTHING = {
     **{"pack": "us", "relation": "cases", "key": "id", "python_models": True, "method": "bisg"},
     **{role: role for role in ("full_name", "tract", "race", "ethnicity", "weight", "by")},
@@ -30,6 +41,14 @@ def parse(folder, settings):
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
     return parse(tmp_path_factory.mktemp("graph"), EVERYTHING)
+
+
+def test_data_flows_one_way(models):
+    def layer(name):
+        return LAYERS.index(Path(models[name]["patch_path"]).parent.name)
+
+    edges = [(ref, name) for name, model in models.items() for ref in model["depends_on"]["nodes"]]
+    assert [(a, b) for a, b in edges if a in models and layer(a) > layer(b)] == []
 
 
 def test_only_the_graph_settings_change_a_ref_or_a_config(models, tmp_path):
