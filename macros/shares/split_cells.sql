@@ -3,6 +3,20 @@
     {{ return('&amp;|[&;\uff06\u3001]| [/+] |[ ,][Aa][Nn][Dd] ') }}
 {% endmacro %}
 
+{# The `records` that may name several people in one of the roles `names`, as split_cells takes them. #}
+{% macro cells_to_split(records, names, carried) %}
+    select
+        {% for role in onomast.name_roles() %}
+            {{ "coalesce(trim(" ~ role ~ "), '')" if role in names else "''" }} as {{ role }},
+        {% endfor %}
+        {{ carried | join(', ') }}
+    from {{ records }}
+    where false
+        {% for role in names if role != 'middle_name' %}
+            or {{ onomast.matches(role, onomast.people_separator()) }}
+        {% endfor %}
+{% endmacro %}
+
 {# A cell as words with & between people. Suffixes go, and so do the unnamed, as in "& ORS". #}
 {% macro listed_people(text) %}
     {% set unnamed = onomast.pack().rules.get('placeholders', {}).get('any', [])

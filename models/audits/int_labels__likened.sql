@@ -39,11 +39,17 @@ profiles as (
         people.dataset,
         people.has_label,
         areas.area_id,
-        {% for g in groups %}people.bin_{{ g }}, {% endfor %}
+        {% for g in groups %}
+            people.bin_{{ g }},
+        {% endfor %}
         count(*) as n
     from people
     left join areas_{{ climbs }} as areas on people.place_id = areas.place_id
-    group by people.dataset, people.has_label, areas.area_id, people.bin_{{ groups | join(', people.bin_') }}
+    group by
+        {% for g in groups %}
+            people.bin_{{ g }},
+        {% endfor %}
+        people.dataset, people.has_label, areas.area_id
 ),
 
 cells as (

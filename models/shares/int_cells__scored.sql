@@ -3,19 +3,7 @@
 {% set names = onomast.name_roles() | select('in', columns) | list %}
 {% set places = onomast.place_roles() | select('in', columns) | list %}
 {% set method = onomast.setting('method') if onomast.setting('method') in onomast.methods() else 'full' %}
-
-{% set candidates %}
-    select
-        {% for role in onomast.name_roles() %}
-            {{ "coalesce(trim(" ~ role ~ "), '')" if role in names else "''" }} as {{ role }},
-        {% endfor %}
-        {{ (['dataset', 'record_id'] + places) | join(', ') }}
-    from {{ records }}
-    where false
-        {% for role in names if role != 'middle_name' %}
-            or {{ onomast.matches(role, onomast.people_separator()) }}
-        {% endfor %}
-{% endset %}
+{% set candidates = onomast.cells_to_split(records, names, ['dataset', 'record_id'] + places) %}
 
 {# Most files have no such cell, and are spared the scoring. dbt parses it, to learn its refs. #}
 {% if not execute or run_query(candidates ~ ' limit 1').rows %}
