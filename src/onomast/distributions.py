@@ -32,7 +32,9 @@ TOTAL_HEADERS = (
 )
 TOTAL_ROWS = ("total", "totals", "grandtotal", "totalpopulation", "totalstated", "all", "allgroups")
 # Beside a count, these say the same again or say nothing of the groups.
-SPARE_HEADERS = r"(percent|pct|share|proportion)?(age)?(of.*)?|notes?|sources?|comments?|code"
+SPARE_HEADERS = (
+    r"(percent|pct|share|proportion)?(age)?(of.*)?|notes?|sources?|comments?|remarks?|code"
+)
 # How the Census Bureau and its readers qualify a group: "White alone, not Hispanic or Latino".
 QUALIFIERS = (
     r"alone|^(?:non|not)hispanic|(?:non|not)hispanic(?:orlatino)?$|^nh(?=white|black|asian)"

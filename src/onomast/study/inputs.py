@@ -1,7 +1,7 @@
 """Checks a study's inputs, and puts them in one private table for dbt."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -77,12 +77,18 @@ def stage_inputs(
 ) -> tuple[list[Dataset], dict[str, str]]:
     """Write the table in `database`. Also return the settings that point dbt at it."""
     wanted = other_columns(settings, output_groups(engine.manifest))
-    datasets = []
+    datasets, encodings = [], dataset_encodings(options.encoding, list(sources))
     for i, (name, source) in enumerate(sources.items()):
         try:
-            datasets.append(_open(engine, name, source, f"source_{i}", options, wanted, say))
+            own = replace(options, encoding=encodings.get(name))
+            datasets.append(_open(engine, name, source, f"source_{i}", own, wanted, say))
         except OnomastError as error:
-            raise OnomastError(f"{name}: {error}" if len(sources) > 1 else str(error)) from None
+            if len(sources) == 1:
+                raise
+            # A bare encoding would apply to every input, and garble the others' accents.
+            message = str(error).replace("--encoding cp1252", f"--encoding {name}=cp1252")
+            message = message.replace("--encoding utf-16", f"--encoding {name}=utf-16")
+            raise OnomastError(f"{name}: {message}") from None
     named = {header: flag(role) for role, header in options.roles.items()}
     for header, option in (named | dict.fromkeys(options.ignore, "--ignore") | wanted).items():
         if not any(find_column(dataset.table.headers, header) for dataset in datasets):
@@ -103,6 +109,19 @@ def stage_inputs(
     used = [role for role in ROLES if any(role in dataset.roles for dataset in datasets)]
     pointers = {role: OURS + role for role in ["dataset", "record_id", *used]}
     return datasets, pointers | {"relation": RELATION}
+
+
+def dataset_encodings(given: str | None, datasets: list[str]) -> dict[str, str]:
+    """Dataset -> encoding, from one for all of them, or from "small=cp1252,large=utf-16"."""
+    encodings: dict[str, str] = {}
+    for part in given.split(",") if given else []:
+        dataset, equals, encoding = (piece.strip() for piece in part.rpartition("="))
+        if equals and dataset not in datasets:
+            raise OnomastError(
+                f'--encoding names "{dataset}", and the datasets are {", ".join(datasets)}.'
+            )
+        encodings |= dict.fromkeys([dataset] if equals else datasets, encoding)
+    return encodings
 
 
 def other_columns(settings: Mapping[str, Any], groups: Sequence[str]) -> dict[str, str]:

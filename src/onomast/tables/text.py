@@ -51,7 +51,10 @@ def open_text(
             pass
     copy = workdir / f"{name}.csv"
     with _lines(path, reading) as lines:
-        _tidy(_numbered_rows(lines, separator, position), headers, reading, copy)
+        try:
+            _tidy(_numbered_rows(lines, separator, position), headers, reading, copy)
+        except OnomastError as error:
+            raise OnomastError(f"{path}: {error}") from None
     _load(con, table, copy, f"delim = ',', max_line_size = {5 * MAX_CELL}, parallel = false")
     return table
 

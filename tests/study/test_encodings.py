@@ -1,0 +1,26 @@
+import duckdb
+import pytest
+
+from onomast import OnomastError
+from onomast.engine import open_engine
+from onomast.study.inputs import stage_inputs
+from onomast.study.options import StudyOptions
+
+
+def test_each_input_may_have_its_own_encoding(tmp_path):
+    sources = {name: tmp_path / f"{name}.csv" for name in ("new", "old")}
+    sources["new"].write_text("surname\nPeña\n", encoding="utf-8")
+    sources["old"].write_text("surname\nMuñoz\n", encoding="cp1252")
+
+    def surnames(encoding):
+        options, database = StudyOptions(encoding=encoding), tmp_path / "work.duckdb"
+        with open_engine() as engine:
+            stage_inputs(engine, sources, options, options.settings(tmp_path), database, print)
+        with duckdb.connect(database) as con:
+            return set(con.sql('select "onomast role last_name" from onomast_records').fetchall())
+
+    with pytest.raises(OnomastError, match="--encoding old=cp1252"):
+        surnames(None)
+    with pytest.raises(OnomastError, match="datasets are new, old"):
+        surnames("older=cp1252")
+    assert surnames("old=cp1252") == {("Peña",), ("Muñoz",)}
