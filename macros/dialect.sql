@@ -37,9 +37,25 @@
 {% endmacro %}
 {% macro default__each_integer(low, high) %}unnest(generate_series({{ low }}, {{ high }})){% endmacro %}
 
-{# The nth cell of a line, from 1, with | between cells. #}
-{% macro cell(line, n) %}{{ return(adapter.dispatch('cell', 'onomast')(line, n)) }}{% endmacro %}
-{% macro default__cell(line, n) %}split_part({{ line }}, '|', {{ n }}){% endmacro %}
+{# A line with | between cells, as an array; and the array's nth cell, from 1, or null past its end. #}
+{% macro cells(line) %}{{ return(adapter.dispatch('cells', 'onomast')(line)) }}{% endmacro %}
+{% macro default__cells(line) %}string_to_array({{ line }}, '|'){% endmacro %}
+{% macro cell(cells, n) %}{{ return(adapter.dispatch('cell', 'onomast')(cells, n)) }}{% endmacro %}
+{% macro default__cell(cells, n) %}{{ cells }}[{{ n }}]{% endmacro %}
+
+{# Text to join on, and the condition for two of them, by which a null matches a null. #}
+{% macro join_key(text) %}{{ return(adapter.dispatch('join_key', 'onomast')(text)) }}{% endmacro %}
+{% macro default__join_key(text) %}{{ text }}{% endmacro %}
+{% macro same_key(left, right) %}{{ return(adapter.dispatch('same_key', 'onomast')(left, right)) }}{% endmacro %}
+{% macro default__same_key(left, right) %}{{ left }} is not distinct from {{ right }}{% endmacro %}
+
+{# The nth of some texts, from 1. The command takes it as an enum, which is written ten times as fast. #}
+{% macro one_of(texts, n) %}
+    {% if onomast.setting('engine', false) %}
+        {{ return('cast([' ~ onomast.literals(texts) ~ '] as enum(' ~ onomast.literals(texts | unique) ~ ')[])[' ~ n ~ ']') }}
+    {% endif %}
+    {{ return(onomast.cell('(' ~ onomast.cells(onomast.literal(texts | join('|'))) ~ ')', n)) }}
+{% endmacro %}
 
 {# Ends a CTE whose columns are dear, so that the engine does not repeat them at each use. #}
 {% macro fence() %}{{ return(adapter.dispatch('fence', 'onomast')()) }}{% endmacro %}

@@ -11,22 +11,25 @@
         {% for column in onomast.column_names(relation) %}
             {{ onomast.identifier(column) }},
         {% endfor %}
-        {{ onomast.imputed_columns(method, explain) }}
+        {% for name, column in onomast.added_columns(method, explain).items() %}
+            {{ column }} as {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
     from posteriors
 {% endmacro %}
 
-{# What imputing adds to a record, as a select list over `posteriors`. #}
-{% macro imputed_columns(method, explain) %}
+{# What imputing adds to a record: each column's name, with its name in `posteriors`. #}
+{% macro added_columns(method, explain) %}
+    {% set columns = {} %}
     {% for g in onomast.groups() %}
-        onomast_p_{{ method }}_{{ g }} as p_{{ g }},
+        {% do columns.update({'p_' ~ g: 'onomast_p_' ~ method ~ '_' ~ g}) %}
     {% endfor %}
-    onomast_name_match as name_match,
-    onomast_place_match as place_match
+    {% do columns.update({'name_match': 'onomast_name_match', 'place_match': 'onomast_place_match'}) %}
     {% for step in ['place', 'last', 'first'] if explain %}
         {% for g in onomast.groups() %}
-            , onomast_p_after_{{ step }}_{{ g }} as p_after_{{ step }}_{{ g }}
+            {% do columns.update({'p_after_' ~ step ~ '_' ~ g: 'onomast_p_after_' ~ step ~ '_' ~ g}) %}
         {% endfor %}
     {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 {# What later steps need of a record besides. person_hash is null for a record with no name. #}

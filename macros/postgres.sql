@@ -14,6 +14,10 @@
 
 {% macro postgres__each_integer(low, high) %}generate_series({{ low }}, {{ high }}){% endmacro %}
 
+{# Only plain equality is joined by hashing. #}
+{% macro postgres__join_key(text) %}coalesce({{ text }}, ''){% endmacro %}
+{% macro postgres__same_key(left, right) %}{{ left }} = {{ right }}{% endmacro %}
+
 {% macro postgres__fence() %}offset 0{% endmacro %}
 
 {% macro postgres__row_hash(alias) %}hash_record_extended({{ alias }}, 0){% endmacro %}

@@ -24,6 +24,10 @@
     explode(split({{ text }}, '\\Q' || {{ separator }}))
 {%- endmacro %}
 
+{% macro spark__cells(line) %}split({{ line }}, '[|]', -1){% endmacro %}
+
+{% macro spark__cell(cells, n) %}try_element_at({{ cells }}, {{ n }}){% endmacro %}
+
 {% macro spark__each_integer(low, high) %}explode(sequence({{ low }}, {{ high }})){% endmacro %}
 
 {% macro spark__not_materialized() %}{% endmacro %}

@@ -83,7 +83,7 @@
             coalesce(is_business, false) as is_business,
             words as typed_words,
             case
-                when words is null then upper(raw_name)
+                when words is null then coalesce(upper(raw_name), '')
                 when is_business then ''
                 {% for kind, stand_ins in placeholders.items() if kind != 'any' %}
                     when kind = {{ onomast.literal(kind) }} and {{ onomast.matches('words', '^(?:' ~ stand_ins | join('|') ~ ')$') }} then ''

@@ -1,7 +1,7 @@
 {# The pack's manifest as a dictionary. It has no groups while dbt parses. #}
 {% macro pack() %}
     {% set folder = onomast.pack_folder() %}
-    {% set seed = 'onomast_' ~ onomast.setting('pack') ~ '_manifest' %}
+    {% set seed = onomast.pack_seed('manifest') %}
     {% if not folder and target.type != 'duckdb' %}
         {# Makes the calling model wait for the seed. #}
         {% do ref(seed) %}
@@ -22,6 +22,7 @@
         {% endset %}
         {% set found = run_query(query).rows %}
         {% set manifest = fromjson(found[0][0], {}) if found else {} %}
+        {% do manifest.update(manifest.pop('variants', {}).get(onomast.setting('pack'), {})) %}
         {% if manifest.get('format') != 1 %}
             {{ exceptions.raise_compiler_error(
                 'onomast_pack is not a pack of format 1. Check it with `onomast pack show`.'
@@ -35,6 +36,12 @@
         {% do graph.update({seed: dict(empty, **manifest)}) %}
     {% endif %}
     {{ return(graph[seed]) }}
+{% endmacro %}
+
+{# The seed that holds a table. The packs that ship are variants of `us`, and share its seeds. #}
+{% macro pack_seed(table) %}
+    {% set pack = onomast.setting('pack') %}
+    {{ return('onomast_' ~ ('us' if pack in ['us4', 'us_census', 'us_v1', 'us4_v1'] else pack) ~ '_' ~ table) }}
 {% endmacro %}
 
 {# The folder that onomast_pack names, or none if it names seeds. #}
@@ -64,6 +71,12 @@
 {# One of the pack's cleaning rules, as the alternatives of a pattern; empty if it has none. #}
 {% macro rule(name) %}
     {{ return(onomast.pack().rules.get(name, []) | join('|')) }}
+{% endmacro %}
+
+{# The region in which a surname means other odds than in the country as a whole, or none. #}
+{% macro shared_surnames() %}
+    {% set shared = onomast.pack().get('shared_surnames') %}
+    {{ return(shared if shared and shared.get('codes') else none) }}
 {% endmacro %}
 
 {# Of the columns <prefix><group>, the one for the group that `group_name` holds. #}

@@ -1,40 +1,48 @@
-{# A table of the pack, from its folder or its seed. Each slug in `numbers` gives n_<slug>. #}
-{% macro pack_table(table, texts, numbers=[]) %}
+{#
+    A table of the pack, from its folder or its seed. Each of `texts` gives pack_<name>, and each of
+    `numbers` n_<name>. So does each of `optional`, which is null where it is blank or absent.
+#}
+{% macro pack_table(table, texts, numbers=[], optional=[]) %}
+    {% set columns = texts + numbers + optional %}
     {% set folder = onomast.pack_folder() %}
     {% set path = onomast.file_literal(folder ~ '/' ~ table ~ '.csv') %}
     {% set cells = [] %}
     {% if not folder %}
-        {% set pack = onomast.setting('pack') %}
-        {% set seed = 'onomast_' ~ ('us' if pack == 'us4' else pack) ~ '_' ~ table %}
+        {% set seed = onomast.pack_seed(table) %}
         {% do ref(seed) %}
         {# dbt takes the column of an empty seed for integers. #}
         {% set lines = 'cast(lines as ' ~ dbt.type_string() ~ ')' %}
         {% set rows %}
             (
-                select {{ onomast.each_piece(lines, "';'") }} as line
-                from {{ onomast.seed_rows(seed) }} as seed
-                where {{ lines }} <> ''
+                select {{ onomast.cells('line') }} as cells
+                from (
+                    select {{ onomast.each_piece(lines, "';'") }} as line
+                    from {{ onomast.seed_rows(seed) }} as seed
+                    where {{ lines }} <> ''
+                ) as seed_lines
+                {{ onomast.fence() }}
             )
         {% endset %}
-        {% for _ in texts + numbers %}
-            {% do cells.append(onomast.cell('line', loop.index)) %}
+        {% for _ in columns %}
+            {% do cells.append(onomast.cell('cells', loop.index)) %}
         {% endfor %}
     {% elif execute and run_query('select 1 from glob(' ~ path ~ ')').rows %}
         {% set rows = onomast.csv_rows(path) %}
-        {% for column in texts + numbers %}
-            {% do cells.append("coalesce(" ~ onomast.identifier(column) ~ ", '')") %}
+        {% set present = onomast.column_names(rows) if optional else columns %}
+        {% for column in columns %}
+            {% do cells.append("coalesce(" ~ onomast.identifier(column) ~ ", '')" if column in present else 'null') %}
         {% endfor %}
     {% else %}
         {% set rows = '(select 1 where false)' %}
-        {% do cells.extend(['null'] * (texts + numbers) | length) %}
+        {% do cells.extend(['null'] * columns | length) %}
     {% endif %}
 
     select
-        {% for column in texts + numbers %}
+        {% for column in columns %}
             {% if loop.index <= texts | length %}
                 cast({{ cells[loop.index0] }} as {{ dbt.type_string() }}) as pack_{{ column }}
             {% else %}
-                cast({{ cells[loop.index0] }} as {{ onomast.type_double() }}) as n_{{ column }}
+                cast(nullif({{ cells[loop.index0] }}, '') as {{ onomast.type_double() }}) as n_{{ column }}
             {% endif %}
             {{ ',' if not loop.last }}
         {% endfor %}

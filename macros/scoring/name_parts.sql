@@ -9,7 +9,7 @@
     {% set particles = onomast.rule('particles') %}
 
     unlisted_names as (
-        select name_id, kind, words, name_key from whole_names where found = 'unlisted'
+        select name_id, kind, words, name_key from whole_names where is_name and not is_listed
     ),
 
     {# Two surnames that were run together are cut where both halves are most common. #}
@@ -38,6 +38,7 @@
         select
             unlisted_names.name_id,
             unlisted_names.kind,
+            unlisted_names.name_key as whole_key,
             case
                 when cut_names.words is not null then cut_names.words
                 {% if particles %}
@@ -53,7 +54,7 @@
 
     parts as (
         select * from (
-            select name_id, kind, {{ onomast.each_piece('words', "' '") }} as name_key from divided_names
+            select name_id, kind, whole_key, {{ onomast.each_piece('words', "' '") }} as name_key from divided_names
         ) as pieces
         where {{ onomast.is_more_than_an_initial('name_key') }}
     ),
@@ -68,7 +69,7 @@
             {% endfor %}
             case when listed.kind is null then 0 else 1 end as n_listed
         from {{ onomast.lookup('ref_names') }} as listed
-        right join parts on listed.kind = parts.kind and listed.name_key = parts.name_key
+        right join parts on listed.kind = parts.kind and listed.name_key = nullif(parts.name_key, parts.whole_key)
         left join {{ onomast.lookup('ref_unlisted_names') }} as others on parts.kind = others.kind
     ),
 

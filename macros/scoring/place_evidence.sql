@@ -110,17 +110,27 @@
     )
 {% endmacro %}
 
-{# CTEs that end in `place_evidence`: the finest match. #}
+{# CTEs that end in `place_evidence`: the finest match, with Pr(group | place) as prior_<g> and textbook_<g>. #}
 {% macro place_evidence(source, roles) %}
     {{ onomast.match_places(source, roles) }},
 
     place_evidence as (
-        select * from (
+        select
+            {% for g in onomast.table_groups() %}
+                {{ onomast.factor('log_prior_' ~ g) }} as prior_{{ g }},
+                {{ onomast.factor('log_textbook_' ~ g) }} as textbook_{{ g }},
+            {% endfor %}
+            onomast_place_key,
+            place_id,
+            {{ onomast.one_of(onomast.pack().levels | map(attribute='name') | list + ['none'], 'level_position') }} as place_level,
+            has_shared_surnames
+        from (
             select
                 *,
                 row_number() over (partition by onomast_place_key order by level_position, candidate) as preference
             from place_matches
         ) as ranked
         where preference = 1
+        {{ onomast.fence() }}
     )
 {% endmacro %}

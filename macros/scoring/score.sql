@@ -21,7 +21,7 @@
                 {% if 'full_name' in roles %}
                     coalesce(nullif(trim({{ own }}), ''), onomast_parsed_{{ kind }}, '')
                 {% else %}
-                    coalesce({{ own }}, '')
+                    {{ onomast.join_key(own) }}
                 {% endif %}
                 as onomast_{{ kind }},
             {% endfor %}
@@ -29,7 +29,8 @@
                 {{ text[role] }} as onomast_{{ role }},
             {% endfor %}
             {% for role in places %}
-                coalesce({{ text[role] }}, '') {{ "|| '|' ||" if not loop.last }}
+                {{ onomast.join_key(text[role]) if loop.length == 1 else 'coalesce(' ~ text[role] ~ ", '')" }}
+                {{ "|| '|' ||" if not loop.last }}
             {% else %}
                 ''
             {% endfor %}
@@ -92,20 +93,12 @@
         ({{ is_business }}{% if has_pair %} or (first_names.pair_bits & last_names.pair_bits) > 0{% endif %})
     {% endset %}
 
-    {# Names and place are taken to be independent within a group, so their logs add up. #}
     evidence as (
         select
             records.*,
             {% for name, (method, used) in scores.items() %}
-                {% set prior = 'places.log_prior_' if method == 'full' else 'places.log_textbook_' if 'place' in used else 'nation.log_surname_prior_' %}
-                {% set likelihood = '_names.ll_' if method == 'full' else '_names.ll_textbook_' %}
                 {% for g in groups %}
-                    {{ prior ~ g }}
-                    {% for kind in kinds if kind in used %}
-                        {{ '+ (' if loop.first else '+' }} {{ kind ~ likelihood ~ g }}
-                        {{ ') * cast(not ' ~ is_nobody ~ ' as int)' if loop.last }}
-                    {% endfor %}
-                    as onomast_{{ name }}_{{ g }},
+                    {{ onomast.odds(g, method, used, kinds, is_nobody) }} as onomast_{{ name }}_{{ g }},
                 {% endfor %}
             {% endfor %}
             {% for g in groups %}
@@ -119,26 +112,15 @@
                 {% endif %}
                 as onomast_{{ kind }}_key,
             {% endfor %}
-            case
-                when {{ is_business }} then 'business'
-                when {{ is_nobody }} then 'none'
-                {% if has_pair and 'first' in main_evidence %}
-                    {# The usual case is spared the joining of strings. #}
-                    when last_names.found = 'last' and first_names.found = 'first'
-                        {{ 'and middle_names.found is null' if 'middle' in kinds }} then 'last+first'
-                {% endif %}
-                else coalesce(nullif(concat_ws('+', cast(null as {{ dbt.type_string() }})
-                    {%- for kind in kinds if kind in main_evidence %}, {{ kind }}_names.found{% endfor -%}
-                ), ''), 'none')
-            end as onomast_name_match,
+            {{ onomast.name_match(kinds | select('in', main_evidence) | list, is_business, is_nobody) }} as onomast_name_match,
             {{ 'places.place_level' if 'place' in main_evidence else "'none'" }} as onomast_place_match,
             {{ is_business }} as onomast_is_business,
             places.place_id as onomast_place_id
         from typed_records as records
-        left join place_evidence as places on records.onomast_place_key = places.onomast_place_key
+        left join place_evidence as places on {{ onomast.same_key('records.onomast_place_key', 'places.onomast_place_key') }}
         {% for kind in kinds %}
             left join (select * from name_evidence where kind = '{{ kind }}') as {{ kind }}_names
-                on records.onomast_{{ kind }} = {{ kind }}_names.raw_name
+                on {{ onomast.same_key('records.onomast_' ~ kind, kind ~ '_names.raw_name') }}
         {% endfor %}
         cross join {{ onomast.lookup('ref_nation') }} as nation
         {{ onomast.fence() }}

@@ -7,7 +7,7 @@ models:
       - {name: position, description: "The order in the pack, from 1."}
 
   - name: ref_name_counts
-    description: One row per kind of name and cleaned name, with its bearers in each group as n_<group>.
+    description: One row per kind of name and cleaned name, with its bearers in each group.
     columns:
       - &kind {name: kind, description: "`last`, `first` or `middle`."}
       - &name_key {name: name_key, description: "The name in capitals, without accents or spaces; * for all unlisted names."}
@@ -17,17 +17,24 @@ models:
       - &n_asian {name: n_asian, description: *count}
       - &n_aian {name: n_aian, description: *count}
       - &n_other {name: n_other, description: *count}
+      - {name: n_full_white, description: &full_count The count that the method `full` uses.}
+      - {name: n_full_black, description: *full_count}
+      - {name: n_full_hispanic, description: *full_count}
+      - {name: n_full_asian, description: *full_count}
+      - {name: n_full_aian, description: *full_count}
+      - {name: n_full_other, description: *full_count}
+      - &female_share {name: female_share, description: "The share of its bearers who are female, from 0 to 1; null if unknown."}
 
   - name: ref_names
     description: >
       One row per kind of name and cleaned name, with log Pr(name | group) as it stands in the pack
-      (ll_textbook_<group>; null if borrowed) and smoothed (ll_<group>).
+      (ll_textbook_<group>) and smoothed (ll_<group>).
     columns: &names
       - *kind
       - *name_key
       - &n_people {name: n_people, description: The count in all groups.}
-      - {name: is_borrowed, description: Whether this middle name comes from the first names or surnames.}
-      - {name: ll_textbook_white, description: &textbook "log Pr(name | group), as in the pack; null if borrowed."}
+      - *female_share
+      - {name: ll_textbook_white, description: &textbook "log Pr(name | group), as in the pack; null for a name that only `full` knows."}
       - {name: ll_textbook_black, description: *textbook}
       - {name: ll_textbook_hispanic, description: *textbook}
       - {name: ll_textbook_asian, description: *textbook}
@@ -113,6 +120,7 @@ models:
       - *place_id
       - *place_level
       - *code
+      - &has_shared_surnames {name: has_shared_surnames, description: Whether the place is in the region of the pack's `shared_surnames`.}
       - &log_textbook_white {name: log_textbook_white, description: &textbook_prior "log Pr(group | place), as in the pack."}
       - &log_textbook_black {name: log_textbook_black, description: *textbook_prior}
       - &log_textbook_hispanic {name: log_textbook_hispanic, description: *textbook_prior}
@@ -136,6 +144,7 @@ models:
       - *place_level
       - *code
       - {name: level_position, description: "The rank of place_level, finest first."}
+      - *has_shared_surnames
       - *log_textbook_white
       - *log_textbook_black
       - *log_textbook_hispanic
@@ -162,16 +171,18 @@ models:
   - name: ref_scoring_queries
     description: One row per compiled form of the scoring macro. Only the command and the API build it.
     columns:
-      - {name: method, description: "A method, or `all`."}
+      - {name: method, description: The method.}
       - {name: roles, description: "The columns that the view `records` must have, with spaces between."}
       - {name: has_steps, description: Whether it gives the probabilities after each step.}
       - {name: preference, description: Lower is leaner.}
       - {name: ctes, description: "The SQL, which ends in the CTE `posteriors`."}
+      - {name: added_columns, description: "What imputing adds, as JSON: each name, with its column in `posteriors`."}
+      - {name: explained_columns, description: The same with the probabilities after each step.}
       - {name: evidence_columns, description: "A select list for is_business, place_id and person_hash."}
 
 unit_tests:
   - name: empty_places_get_no_prior
-    description: ln(8/8) = 0, and the country's zero gives -1000 - ln 5.
+    description: ln(8/8) = 0, and the country's zero gives -150 - ln 5.
     model: ref_place_priors
     config:
       enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us') | as_bool }}"
@@ -189,4 +200,4 @@ unit_tests:
     expect:
       rows:
         - {place_id: "zip:1", place_level: zip, log_textbook_white: 0}
-        - {place_id: null, place_level: none, log_textbook_white: -1001.6094379124341}
+        - {place_id: null, place_level: none, log_textbook_white: -151.6094379124341}

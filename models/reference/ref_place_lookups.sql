@@ -27,7 +27,12 @@ spellings as (
 keyed as (
     select
         *,
-        {{ onomast.place_key('spelling') }} as lookup_key
+        -- Nearly all are plain codes, which are spared the cleaning.
+        case
+            when {{ onomast.matches('spelling', '^[1-9][0-9]*$') }} then spelling
+            when {{ onomast.matches('spelling', '^0[1-9][0-9]*$') }} then substr(spelling, 2)
+            else {{ onomast.place_key('spelling') }}
+        end as lookup_key
     from spellings
 ),
 
@@ -71,7 +76,7 @@ select
         {% for level in onomast.pack().levels %}
             when {{ onomast.literal(level.name) }} then {{ loop.index }}
         {% endfor %}
-        when 'none' then 1000
+        when 'none' then {{ onomast.pack().levels | length + 1 }}
     end as level_position
 from resolved
 inner join priors on resolved.place_id = coalesce(priors.place_id, '')

@@ -1,5 +1,6 @@
 {% set groups = onomast.table_groups() %}
 {% set pseudo_people = onomast.number(onomast.pack().smoothing.get('places', 10)) %}
+{% set shared = onomast.shared_surnames() %}
 
 with nation as (
     select * from {{ ref('ref_nation') }}
@@ -61,6 +62,23 @@ select
         {{ onomast.log_share('(1 - own.outsiders) * ' ~ smoothed ~ ' + own.outsiders * nation.share_' ~ g, 1) }}
             as log_prior_{{ g }},
     {% endfor %}
+    {% if shared %}
+        {% set region = [] %}
+        {% for code in shared.codes %}
+            {% do region.append(shared.level ~ ':' ~ code) %}
+        {% endfor %}
+        -- The place itself, its parent or its parent's parent is in the region.
+        coalesce(
+            case
+                when own.place_level = {{ onomast.literal(shared.level) }} then own.place_id
+                when parents.place_level = {{ onomast.literal(shared.level) }} then parents.place_id
+                else parents.parent_id
+            end in ({{ onomast.literals(region) }}),
+            false
+        ) as has_shared_surnames,
+    {% else %}
+        false as has_shared_surnames,
+    {% endif %}
     own.code
 from peopled as own
 left join places as parents on own.parent_id = parents.place_id

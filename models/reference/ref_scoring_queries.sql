@@ -10,22 +10,23 @@
 {% set variants = [] %}
 {% for place_roles in ([['zip'], places] if 'zip' in places else [places]) %}
     {% for n_names in [2, 3, 4] %}
-        {% do variants.append(('full', names[:n_names] + place_roles, ['full'], false)) %}
+        {% do variants.append(('full', names[:n_names] + place_roles, false)) %}
     {% endfor %}
 {% endfor %}
 {% for method in onomast.methods() %}
-    {% do variants.append((method, names + places, [method], true)) %}
+    {% do variants.append((method, names + places, true)) %}
 {% endfor %}
-{% do variants.append(('all', names + places, onomast.methods() | list, true)) %}
 
-{% for method, roles, methods, has_steps in variants %}
-    {% set ctes = onomast.score('records', dict(zip(roles, roles)), methods, has_steps) %}
+{% for method, roles, has_steps in variants %}
+    {% set ctes = onomast.score('records', dict(zip(roles, roles)), [method], has_steps) %}
     select
         '{{ method }}' as method,
         '{{ roles | join(" ") }}' as roles,
         {{ has_steps }} as has_steps,
         {{ loop.index }} as preference,
         {{ onomast.literal(modules.re.sub('\\s*\n\\s*', '\n', ctes)) }} as ctes,
+        {{ onomast.literal(tojson(onomast.added_columns(method, false))) }} as added_columns,
+        {{ onomast.literal(tojson(onomast.added_columns(method, true))) }} as explained_columns,
         {{ onomast.literal(onomast.evidence_columns()) }} as evidence_columns
     {{ 'union all' if not loop.last }}
 {% endfor %}

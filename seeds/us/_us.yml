@@ -1,11 +1,8 @@
 seeds:
   - name: onomast_us_manifest
     description: The groups, levels of place, cleaning rules and sources of the pack `us`.
-    columns: &manifest
-      - {name: lines, description: The pack's pack.json.}
-  - name: onomast_us4_manifest
-    description: The pack `us4`, which merges the groups of `us` and shares its tables.
-    columns: *manifest
+    columns:
+      - {name: lines, description: "The pack's pack.json, with what its variants, such as `us4`, change."}
   - name: onomast_us_last_names
     description: People of each surname and group in the 2020 Census.
     columns: &packed

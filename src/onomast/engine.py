@@ -1,5 +1,6 @@
 """Runs the scoring SQL that dbt compiled, on a user's table."""
 
+import json
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,16 +12,18 @@ import duckdb
 
 from onomast.cache import reference_database
 from onomast.errors import OnomastError
-from onomast.packs.manifest import Manifest, PackName, output_groups, read_manifest
+from onomast.packs.manifest import Manifest, PackName, read_manifest
 from onomast.quoting import file_literal, literal
 from onomast.roles import NAME_ROLES, PLACE_ROLES, flag, squash, usual_role
+from onomast.survey import take_survey
 from onomast.tables import Table
 from onomast.tables.reading import open_table
 from onomast.tables.writing import STAGE_OPTIONS
 from onomast.workspace import workspace
 
 SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
-STEPS = ("after_place", "after_last", "after_first")
+MATCHES = ("name_match", "place_match")
+ADDED = {False: "added_columns", True: "explained_columns"}
 MAX_NAME = 1_000
 ENOUGH_PLACES = 100
 # DuckDB cannot spill all that it builds for unlisted names.
@@ -64,47 +67,38 @@ class Engine:
         explain: bool = False,
         evidence: bool = False,
     ) -> str:
-        """A query for the table's columns, then those of `added_columns`, in no order.
+        """A query for record_id, the table's columns, then those that scoring adds, in no order.
 
-        `evidence` adds is_business, place_id, person_hash, and last_key, first_key and middle_key:
-        the cleaned names. The method `all` is `full` with p_<method>_<group> for every method.
+        name_match and place_match may be enums. `evidence` makes them text, and adds is_business,
+        place_id, person_hash, and last_key, first_key and middle_key: the cleaned names.
         """
-        ctes, evidence_columns = self._prepare(table, roles, method, explain)
-        groups = output_groups(self.manifest)
-        main = "full" if method == "all" else method
-        others = [*STEPS * explain, *SQL_METHODS * (method == "all")]
-        columns = [
-            "record_id",
-            *(f"c{i}" for i in range(len(table.headers))),
-            *(f"onomast_p_{main}_{g} as p_{g}" for g in groups),
-            "onomast_name_match as name_match, onomast_place_match as place_match",
-            *(f"onomast_p_{other}_{g} as p_{other}_{g}" for other in others for g in groups),
-        ]
+        ctes, added, evidence_columns = self._prepare(table, roles, method, explain)
+        columns = ["record_id", *(f"c{i}" for i in range(len(table.headers)))]
+        for name, column in added.items():
+            columns.append(f"{column}{'::varchar' * (evidence and name in MATCHES)} as {name}")
         if evidence:
             keys = (f"onomast_{kind}_key as {kind}_key" for kind in ("last", "first", "middle"))
             columns += [evidence_columns, *keys]
-        return self._in_slices(
-            f"with {ctes} select {', '.join(columns)} from posteriors", table, roles
-        )
+        query = f"with {ctes} select {', '.join(columns)} from posteriors"
+        return self._in_slices(query, table, roles)
 
     def added_columns(self, explain: bool = False) -> list[str]:
         """The columns that scoring adds."""
-        groups = output_groups(self.manifest)
-        steps = [f"p_{step}_{g}" for step in STEPS * explain for g in groups]
-        return [*(f"p_{g}" for g in groups), "name_match", "place_match", *steps]
+        (columns,) = self.row(f"select {ADDED[explain]} from ref_scoring_queries limit 1")
+        return list(json.loads(columns))
 
     def count(self, table: Table, roles: Mapping[str, str]) -> int:
         """The number of records, once their names and places are known to be within the limit."""
-        n_records, _, longest = self._survey(table, roles)
-        for header, length in longest.items():
-            if (length or 0) > MAX_NAME:
+        survey = take_survey(self.con, table, roles)
+        for header, length in survey.longest.items():
+            if length > MAX_NAME:
                 raise OnomastError(
                     f'Column "{header}" has a cell of {length:,} bytes, and the limit for a '
                     f"name or place is {MAX_NAME:,}. Check that it is the right column."
                 )
             if length == 3 and header == roles.get("zip"):
                 self._check_short_zips(table, header)
-        return n_records
+        return survey.n_records
 
     def check_places(
         self, table: Table, roles: Mapping[str, str], seen: Collection[str] = ()
@@ -114,7 +108,7 @@ class Engine:
         doubtful = [role for role in places if role not in seen]
         if not doubtful:
             return
-        ctes, _ = self._prepare(table, places, "geography", False)
+        ctes, _, _ = self._prepare(table, places, "geography", False)
         found = self.con.execute(f"with {ctes} select distinct place_role from place_matches")
         for role in set(doubtful) - {role for (role,) in found.fetchall()}:
             filled = f"trim({table.column(places[role])}::varchar) <> ''"
@@ -131,24 +125,15 @@ class Engine:
         """The one row of a query."""
         return self.con.execute(query).fetchall()[0]
 
-    def _survey(self, table: Table, roles: Mapping[str, str]) -> tuple[int, int, dict[str, int]]:
-        """In one scan: the records, about how many distinct names, and each role's longest cell."""
-        headers = [roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles]
-        names = [table.column(roles[role]) for role in NAME_ROLES if role in roles]
-        distinct = "".join(f" + approx_count_distinct({name})" for name in names)
-        lengths = "".join(f", max(strlen({table.column(h)}::varchar))" for h in headers)
-        query = f"select count(*), 0{distinct}{lengths} from {table.view}"
-        if query not in table.surveys:
-            table.surveys[query] = self.row(query)
-        n_records, n_names, *longest = table.surveys[query]
-        return n_records, n_names, dict(zip(headers, longest, strict=True))
-
     def _in_slices(self, query: str, table: Table, roles: Mapping[str, str]) -> str:
         """The query or, if the table has too many distinct names to hold, its result in files."""
-        n_records, n_names, _ = self._survey(table, roles)
-        if n_names <= NAMES_AT_ONCE:
+        survey = take_survey(self.con, table, roles)
+        n_records, n_names = survey.n_records, sum(survey.n_names.values())
+        # Where names seldom repeat, small slices cost nothing more, and fit the processor's cache.
+        at_once = NAMES_AT_ONCE // (4 if n_names > n_records else 1)
+        if n_names <= at_once:
             return query
-        size = max(n_records * NAMES_AT_ONCE // n_names, 1)
+        size = max(n_records * at_once // n_names, 1)
         folder, files = Path(tempfile.mkdtemp(dir=self.workdir)), []
         for start in range(0, n_records, size):
             files.append(folder / f"{start}.parquet")
@@ -175,11 +160,11 @@ class Engine:
 
     def _prepare(
         self, table: Table, roles: Mapping[str, str], method: str, explain: bool
-    ) -> tuple[str, str]:
+    ) -> tuple[str, dict[str, str], str]:
         """Choose the leanest stored query, and make the view `records` that it reads."""
         needed = ", ".join(literal(role) for role in roles if role in NAME_ROLES + PLACE_ROLES)
-        covered, ctes, evidence_columns = self.row(
-            f"select roles, ctes, evidence_columns from ref_scoring_queries "
+        covered, ctes, added, evidence_columns = self.row(
+            f"select roles, ctes, {ADDED[explain]}, evidence_columns from ref_scoring_queries "
             f"where method = {literal(method)} and has_steps >= {explain} "
             f"and list_has_all(string_split(roles, ' '), [{needed}]) order by preference limit 1"
         )
@@ -191,7 +176,7 @@ class Engine:
             f"create or replace temp view all_records as select *, {columns} from {table.view}; "
             "create or replace temp view records as from all_records"
         )
-        return ctes, evidence_columns
+        return ctes, json.loads(added), evidence_columns
 
 
 @contextmanager

@@ -7,10 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from onomast.engine import SQL_METHODS, Engine, open_engine
+from onomast.engine import MATCHES, SQL_METHODS, Engine, open_engine
 from onomast.errors import OnomastError
 from onomast.packs.manifest import PackName
 from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_roles
+from onomast.survey import take_survey
 from onomast.tables import Table, file_format
 from onomast.tables.reading import open_frame
 from onomast.tables.writing import (
@@ -22,6 +23,7 @@ from onomast.tables.writing import (
 )
 
 METHODS = (*SQL_METHODS, "fbisg", "learned")
+VARIED = 10_000
 
 Matches = Counter[tuple[str, str]]
 
@@ -53,6 +55,10 @@ class Options:
             )
         if (self.method == "learned") != bool(self.model):
             raise OnomastError("--method learned and --model FILE go together. See `onomast fit`.")
+        if self.model:
+            from onomast.learning.model import fitted_pack
+
+            self.pack = fitted_pack(self.model, self.pack)
 
 
 def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
@@ -72,8 +78,7 @@ def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
         table = open_frame(engine.con, data, "source", None if needs_more else [*roles.values()])
         n_records = engine.count(table, roles)
         rows, added = _scored(engine, table, roles, options, frame_headers(data))
-        query = f"select {', '.join(added)} from ({rows}) order by record_id"
-        result = engine.con.sql(query).to_arrow_table()
+        result = _in_order(engine, rows, added)
         engine.con.register("result", result)
         _check_result(engine, table, roles, n_records, "result")
     return with_columns(frame, data, result)
@@ -100,7 +105,7 @@ def impute_file(source: Path, output: Path, options: Options, say: Callable[[str
             rows, added = _scored(engine, table, roles, options, table.headers)
             is_final = not needs_converting(engine.con, table, draft)
             stage = draft if is_final else engine.workdir / "scored.parquet"
-            telling = list(roles.values())
+            telling = _telling(engine, table, roles)
             result = write_in_order(engine.con, table, rows, added, stage, telling, is_final)
             matches = _check_result(engine, table, roles, n_records, result)
         if not is_final:
@@ -140,6 +145,23 @@ def _scored(
             "Rename or remove it."
         )
     return rows, added
+
+
+def _telling(engine: Engine, table: Table, roles: dict[str, str]) -> list[str]:
+    """Headers of the columns by which rows out of order would show. One varied name is enough."""
+    n_names = take_survey(engine.con, table, roles).n_names
+    varied = [header for header, n in n_names.items() if n >= VARIED]
+    return (
+        [min(varied, key=n_names.__getitem__)] if varied else [*roles.values(), *table.headers[:4]]
+    )
+
+
+def _in_order(engine: Engine, rows: str, added: list[str]) -> Any:
+    """The added columns as an Arrow table. It seldom needs the sort."""
+    columns = ", ".join(f"{c}::varchar as {c}" if c in MATCHES else c for c in added)
+    result = engine.con.sql(f"select record_id, {columns} from ({rows})").to_arrow_table()
+    ids = result["record_id"].to_numpy()
+    return (result if (ids[1:] > ids[:-1]).all() else result.take(ids.argsort())).select(added)
 
 
 def _check_result(

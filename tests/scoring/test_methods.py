@@ -93,14 +93,15 @@ def test_the_sql_applies_the_spelling_model_as_it_was_fitted():
     us = load_pack("us")
     rng = np.random.default_rng(0)
     names = pd.Series(["".join(rng.choice(list("AEIOUKSTNZQ"), 9)) for _ in range(200)])
-    counts = us.tables["last_names"].set_index("name")
+    counts = us.tables["last_names"].set_index("name")[GROUPS]
     unlisted = counts.loc[OTHERS] / counts.sum()
     spelt = spelling_evidence(us.tables["spelling"].query("kind == 'last'"), names, GROUPS)
     scored = (
         onomast.impute(pd.DataFrame({"last_name": [*names, None]})).filter(like="p_").to_numpy()
     )
-    prior, strays = scored[-1], us.manifest["smoothing"]["strays"]
-    expected = prior * (unlisted.to_numpy() * np.exp(spelt)) ** us.manifest["weights"]["last"]
+    prior, settings = scored[-1], us.manifest["smoothing"]
+    strays = settings["strays"] + (1 - settings["strays"]) * settings["spouses"] / 2
+    expected = prior * unlisted.to_numpy() * np.exp(spelt)
     expected = (1 - strays) * expected / expected.sum(axis=1, keepdims=True) + strays * prior
     np.testing.assert_allclose(scored[:-1], expected, atol=1e-6)
 

@@ -47,7 +47,7 @@ def test_rows_that_lose_their_order_are_sorted(large, tmp_path):
     with workspace() as (con, workdir):
         table = open_table(con, large, "source", workdir)
         shuffled = "select *, 1 as one from source order by hash(record_id)"
-        written = write_in_order(con, table, shuffled, ["one"], tmp_path / "out.parquet", [])
+        written = write_in_order(con, table, shuffled, ["one"], tmp_path / "out.parquet", ["i"])
         assert con.sql(f"select c0::int from {written}").fetchall() == [(i,) for i in range(ROWS)]
 
 

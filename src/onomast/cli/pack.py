@@ -11,7 +11,7 @@ from onomast.cli.options import (
     named_roles,
 )
 from onomast.errors import OnomastError
-from onomast.packs.manifest import slugify
+from onomast.packs.manifest import BUILT_IN, slugify
 
 if TYPE_CHECKING:
     from onomast.packs.store import Pack
@@ -135,8 +135,8 @@ def main(args: argparse.Namespace) -> int:
         print(describe_pack(open_pack(args.pack)))
     elif args.action == "seeds":
         name = slugify(args.name or Path(args.pack).resolve().name)
-        if name in ("", "us", "us4"):
-            raise OnomastError("The seeds need a name other than us or us4. Give one with --name.")
+        if name in ("", *BUILT_IN):
+            raise OnomastError("The seeds need a name that no built-in pack has. Give --name.")
         write_seeds(load_pack(args.pack), args.out, name)
         print(f"Wrote seeds to {args.out}. Set the var `onomast_pack: {name}`, and run `dbt seed`.")
     else:
@@ -167,7 +167,7 @@ def _check_out(args: argparse.Namespace) -> None:
         raise OnomastError(
             "A collapsed pack has only surnames, and must not replace --pack. Choose another --out."
         )
-    if str(args.out) in ("us", "us4", "nz"):
+    if str(args.out) in (*BUILT_IN, "nz"):
         raise OnomastError(f"--pack {args.out} would mean the built-in pack. Choose another --out.")
 
 

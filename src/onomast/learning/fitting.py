@@ -17,7 +17,7 @@ from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import no_correction
 from onomast.learning.model import Model, Scores
 from onomast.learning.records import prepare, read_records
-from onomast.packs.manifest import PackName, output_groups
+from onomast.packs.manifest import Manifest, PackName, output_groups
 from onomast.roles import LABEL_ROLES, find_roles, named_column
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
@@ -65,7 +65,7 @@ def fit(
         refuse_leaks(headers, found)
         say("Columns: " + ", ".join(f'{role} = "{header}"' for role, header in found.items()))
         labelled = _labelled(engine, table, found, given, label_map or {})
-    model = _fit(labelled, engine.manifest["name"], output_groups(engine.manifest), [*given])
+    model = _fit(labelled, engine.manifest, [*given])
     if out is not None:
         model.save(out)
     return model
@@ -103,7 +103,8 @@ def _labelled(
     return records[(records["label"] >= 0) & (records["weight"] > 0)]
 
 
-def _fit(labelled: pd.DataFrame, pack: str, groups: list[str], features: list[str]) -> Model:
+def _fit(labelled: pd.DataFrame, manifest: Manifest, features: list[str]) -> Model:
+    groups = output_groups(manifest)
     if len(labelled) < MIN_LABELS or labelled["label"].nunique() < 2:
         raise OnomastError(
             f"A model needs at least {MIN_LABELS} labelled people, from two groups or more, and "
@@ -124,7 +125,9 @@ def _fit(labelled: pd.DataFrame, pack: str, groups: list[str], features: list[st
         if beats_full
         else no_correction(Layout.describe(labelled, groups, aliases))
     )
-    return Model(pack, features, scores, beats_full, learner)
+    return Model(
+        manifest["name"], features, scores, beats_full, learner, manifest.get("edition", 1)
+    )
 
 
 def _score(labelled: pd.DataFrame, p: Floats) -> Scores:

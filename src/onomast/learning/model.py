@@ -15,7 +15,7 @@ from onomast.errors import OnomastError
 from onomast.learning.features import Feature
 from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import Learner
-from onomast.packs.manifest import Manifest, output_groups
+from onomast.packs.manifest import BUILT_IN, Manifest, PackName, output_groups
 from onomast.tables.writing import whole_file
 
 KIND = "onomast model"
@@ -36,6 +36,8 @@ class Model:
     # If not, the model keeps no correction, and gives the probabilities of `full`.
     beats_full: bool
     learner: Learner
+    # That of the pack. A correction is right only for the probabilities that it was fitted to.
+    edition: int = 1
 
     def __repr__(self) -> str:
         lines = [f'Model for the pack "{self.pack}"']
@@ -65,6 +67,7 @@ class Model:
             "format": FORMAT,
             "onomast": __version__,
             "pack": self.pack,
+            "edition": self.edition,
             "groups": self.learner.layout.groups,
             "features": self.features,
             "scores": self.scores,
@@ -77,19 +80,33 @@ class Model:
             draft.write_text(json.dumps(content | {"sha256": _checksum(content)}, indent=1))
 
 
+def fitted_pack(source: Model | str | PathLike[str], pack: PackName) -> PackName:
+    """The pack, or the earlier edition of it with which the model was fitted."""
+    earlier = f"{pack}_v{_read(source).edition}"
+    return earlier if pack in BUILT_IN and earlier in BUILT_IN else pack
+
+
 def load_model(source: Model | str | PathLike[str], manifest: Manifest) -> Model:
     """The model, once it is known to be whole and to have been fitted with this pack."""
-    model = source if isinstance(source, Model) else _read(Path(source))
+    model = _read(source)
     fitted, wanted = model.learner.layout.groups, output_groups(manifest)
     if (model.pack, fitted) != (manifest["name"], wanted):
         raise OnomastError(
             f'The model was fitted with the pack "{model.pack}" ({", ".join(fitted)}), not '
             f'"{manifest["name"]}" ({", ".join(wanted)}). Give that pack with --pack, or fit again.'
         )
+    if model.edition != manifest.get("edition", 1):
+        raise OnomastError(
+            f'The model was fitted with edition {model.edition} of the pack "{model.pack}". '
+            f"Give that edition, such as {model.pack}_v{model.edition}, or fit again."
+        )
     return model
 
 
-def _read(path: Path) -> Model:
+def _read(source: Model | str | PathLike[str]) -> Model:
+    if isinstance(source, Model):
+        return source
+    path = Path(source)
     if not path.is_file():
         raise OnomastError(f"There is no model file {path}. Make one with `onomast fit`.")
     damaged = OnomastError(
@@ -125,7 +142,8 @@ def _build(content: dict[str, Any]) -> Model:
 
         trees = lightgbm.Booster(model_str=content["trees"])
     about = {key: content[key] for key in ("pack", "features", "scores", "beats_full")}
-    return Model(**about, learner=Learner(layout, coefficients, trees))
+    learner = Learner(layout, coefficients, trees)
+    return Model(**about, learner=learner, edition=content.get("edition", 1))
 
 
 def _checksum(content: dict[str, Any]) -> str:

@@ -111,7 +111,7 @@ def hispanic_races(lines: pd.DataFrame) -> pd.DataFrame:
 
 def acs_places(pack: Pack, lines: pd.DataFrame) -> pd.DataFrame:
     """Residents of all ages. A ZIP needs a county, so only those that the pack has are taken."""
-    table = _with_parents(_add_lines(lines, ACS_GROUPS)).set_index(PLACE_KEY)
+    table = with_parents(_add_lines(lines, ACS_GROUPS)).set_index(PLACE_KEY)
     zips = pack.tables["places"].query("level == 'zip'").set_index(PLACE_KEY)
     table.update(zips[["parent_level", "parent_code"]])
     return table.reset_index().query("parent_level != '' or level == 'state'")
@@ -130,7 +130,7 @@ def read_blocks(pack: Pack, path: Path) -> pd.DataFrame:
         raise ValueError("the groups of table P4 do not add up to its totals")
     is_held = lines.index.isin(pack.tables["places"].set_index(PLACE_KEY).index)
     is_block = lines.index.get_level_values("level") == "block"
-    return _with_parents(_add_lines(lines[is_block | ~is_held], P4_GROUPS))
+    return with_parents(_add_lines(lines[is_block | ~is_held], P4_GROUPS))
 
 
 def _summary_file(path: Path, text: str) -> pd.DataFrame:
@@ -170,7 +170,8 @@ def _add_lines(lines: pd.DataFrame, groups: Lines) -> pd.DataFrame:
     return pd.DataFrame(sums).astype(int).reset_index()
 
 
-def _with_parents(table: pd.DataFrame) -> pd.DataFrame:
+def with_parents(table: pd.DataFrame) -> pd.DataFrame:
+    """Census places, each with the wider place whose code begins its own."""
     table = table.assign(parent_level="", parent_code="")
     for level, (parent, digits) in PARENTS.items():
         rows = table["level"] == level

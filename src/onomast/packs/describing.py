@@ -43,7 +43,11 @@ def _names(pack: Pack) -> list[str]:
             continue
         people = rows[table_groups(pack.manifest)].sum(axis=1)
         is_rest = rows["name"] == ALL_OTHER_NAMES
-        listed = f"{(~is_rest).sum():,}, held by {people[~is_rest].sum():,.0f} people"
+        listed = (
+            f"{(~is_rest & (people > 0)).sum():,}, held by {people[~is_rest].sum():,.0f} people"
+        )
+        if (n_rare := (people == 0).sum()) and pack.manifest.get("full_counts", "all") == "all":
+            listed += f", and {n_rare:,} rarer ones for the method full"
         rest = f"with no row {ALL_OTHER_NAMES}, an unlisted name tells nothing"
         if is_rest.any():
             rest = f"{people[is_rest].sum():,.0f} more have unlisted names"

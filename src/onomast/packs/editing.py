@@ -35,6 +35,9 @@ def replace_names(
     """The pack with a new table of one kind of name, and the spelling model that goes with it."""
     result = replace_tables(pack, {f"{kind}_names": names}, credit)
     models = [result.tables.pop("spelling", pd.DataFrame({"kind": []})).query("kind != @kind")]
+    if kind == "last":
+        # Those odds are for the national list alone.
+        result.manifest.pop("shared_surnames", None)
     if spelling is not None:
         models.append(spelling.assign(kind=kind))
     if models := [model for model in models if len(model)]:

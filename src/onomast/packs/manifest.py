@@ -15,7 +15,7 @@ Manifest = dict[str, Any]
 PackName = str | PathLike[str]
 
 FORMAT = 1
-BUILT_IN = ("us", "us4")
+BUILT_IN = ("us", "us4", "us_census", "us_v1", "us4_v1")
 SEEDS = PROJECT / "seeds" / "us"
 MAX_GROUPS = 60
 # Postgres cuts a column name at 63 bytes, and ours add up to 23 to the slug.
@@ -29,10 +29,12 @@ def slugify(name: str) -> str:
 
 
 def read_manifest(pack: PackName) -> Manifest:
-    """The manifest of `us`, `us4` or a pack folder."""
+    """The manifest of a built-in pack, or of a pack folder."""
     if pack in BUILT_IN:
-        with (SEEDS / f"onomast_{pack}_manifest.csv").open(encoding="utf-8", newline="") as seed:
-            return dict(json.loads(next(csv.DictReader(seed))["lines"]))
+        with (SEEDS / "onomast_us_manifest.csv").open(encoding="utf-8", newline="") as seed:
+            us = dict(json.loads(next(csv.DictReader(seed))["lines"]))
+        variants = us.pop("variants")
+        return us | dict(variants.get(pack, {}))
     path = Path(pack) / "pack.json"
     if not path.is_file():
         if pack == "nz":

@@ -50,12 +50,23 @@ def number_columns(table: str, manifest: Manifest) -> list[str]:
     return {"place_aliases": [], "hispanic_races": RACES}.get(table, table_groups(manifest))
 
 
+def optional_columns(table: str, manifest: Manifest) -> list[str]:
+    """The numbers that may follow those, and may be blank. Only the method `full` reads them."""
+    revised = [f"full_{slug}" for slug in table_groups(manifest)]
+    return [*revised, "female_percent"] if table.endswith("_names") else []
+
+
 def load_pack(pack: PackName) -> Pack:
-    """Read `us`, `us4` or a pack folder, and check it."""
+    """Read a built-in pack or a pack folder, and check it."""
     loaded = Pack(read_manifest(pack))
     for table, text in TEXT_COLUMNS.items():
-        columns = text + number_columns(table, loaded.manifest)
-        options = {"dtype": dict.fromkeys(text, str), "keep_default_na": False}
+        optional = optional_columns(table, loaded.manifest)
+        columns = text + number_columns(table, loaded.manifest) + optional
+        options = {
+            "dtype": dict.fromkeys(text, str),
+            "keep_default_na": False,
+            "na_values": dict.fromkeys(optional, ("",)),
+        }
         if pack in BUILT_IN:
             lines = "\n".join(pd.read_csv(SEEDS / f"onomast_us_{table}.csv")["lines"]).replace(
                 ";", "\n"
@@ -86,7 +97,10 @@ def check_pack(pack: Pack) -> None:
         numbers = number_columns(table, pack.manifest)
         if missing := [c for c in TEXT_COLUMNS[table] + numbers if c not in frame]:
             raise OnomastError(f"{table}.csv lacks the columns {', '.join(missing)}. Add them.")
-        values = frame[numbers].apply(pd.to_numeric, errors="coerce").to_numpy(float)
+        optional = [c for c in optional_columns(table, pack.manifest) if c in frame]
+        numbers = numbers + optional
+        cells = frame[numbers].fillna(dict.fromkeys(optional, 0))
+        values = cells.apply(pd.to_numeric, errors="coerce").to_numpy(float)
         bad = ~np.isfinite(values) | ((values < 0) & (table != "spelling"))
         if bad.any():
             row, column = np.argwhere(bad)[0]
@@ -132,7 +146,8 @@ def write_seeds(pack: Pack, folder: Path, name: str) -> None:
     Each seed has one column, and each of its fields holds many rows, with ; between rows and |
     between cells. dbt loads that in a second, and cannot mistake the surname NULL for a null.
     """
-    write_manifest_seed(pack.manifest, folder, name)
+    manifest = json.dumps(pack.manifest, ensure_ascii=False, indent=1)
+    _write_seed(folder / f"onomast_{name}_manifest.csv", [manifest])
     for table, text in TEXT_COLUMNS.items():
         fields: list[str] = []
         if len(pack.tables.get(table, ())):
@@ -147,14 +162,10 @@ def write_seeds(pack: Pack, folder: Path, name: str) -> None:
         _write_seed(folder / f"onomast_{name}_{table}.csv", fields)
 
 
-def write_manifest_seed(manifest: Manifest, folder: Path, name: str) -> None:
-    """Write the seed that holds a pack's manifest as one JSON field."""
-    text = json.dumps(manifest, ensure_ascii=False, indent=1)
-    _write_seed(folder / f"onomast_{name}_manifest.csv", [text])
-
-
 def _in_order(pack: Pack, table: str) -> pd.DataFrame:
-    return pack.tables[table][TEXT_COLUMNS[table] + number_columns(table, pack.manifest)]
+    frame, optional = pack.tables[table], optional_columns(table, pack.manifest)
+    columns = TEXT_COLUMNS[table] + number_columns(table, pack.manifest)
+    return frame.reindex(columns=columns + optional * any(c in frame for c in optional))
 
 
 def _write_seed(path: Path, fields: list[str]) -> None:

@@ -98,6 +98,10 @@ class StudyOptions:
         for message, is_wrong in problems.items():
             if is_wrong:
                 raise OnomastError(message)
+        if self.model is not None:
+            from onomast.learning.model import fitted_pack
+
+            self.pack = fitted_pack(self.model, self.pack)
 
     def settings(self, scratch: Path) -> dict[str, Any]:
         """The settings for a relation with the user's own headers. Reads and checks side files."""

@@ -57,8 +57,8 @@ def write_in_order(
 
     The query gives record_id, the table's columns and `added`. DuckDB keeps the order through a
     join unless that spills to disk, but does not promise to. A sort would double the time of a
-    large file, so the order is checked by the first columns and the `telling` ones, and the rows
-    are sorted only if it was lost.
+    large file, so the order is checked by the `telling` columns, and the rows are sorted only if
+    it was lost.
     """
     own = [f"c{i}" for i in range(len(table.headers))]
     names = map(identifier, distinct_headers(table.headers + added))
@@ -70,10 +70,11 @@ def write_in_order(
         f"read_parquet({file_literal(path)}, hive_partitioning = false) "
         f"as written({', '.join(own + added)})"
     )
-    cells = ", ".join(f"{c}::varchar" for c in sorted({*own[:4], *map(table.column, telling)}))
+    cells = ", ".join(f"{c}::varchar" for c in sorted(set(map(table.column, telling))))
+    # A hash of two values ends in an exclusive or, so without a second it would miss a swap.
     is_in_order = (
-        f"select (select bit_xor(hash(record_id, {cells})) from {table.view}) is not distinct from "
-        f"(select bit_xor(hash(file_row_number + 1, {cells})) from {written})"
+        f"select (select bit_xor(hash(hash(record_id, {cells}))) from {table.view}) is not distinct from "
+        f"(select bit_xor(hash(hash(file_row_number + 1, {cells}))) from {written})"
     )
     query, target = f"select {renamed} from ({rows})", f"{literal(path)} ({options})"
     con.execute(f"copy ({query}) to {target}")
