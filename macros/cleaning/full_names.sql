@@ -5,8 +5,9 @@
 {% macro parse_full_names(source, full_name) %}
     {% set particles = onomast.rule('particles') %}
     {% set surname = ('(?:(?:' ~ particles ~ ') )*' if particles else '') ~ '[^ ]+' %}
-    {# The bearers that a list may have missed, and how sure it must be to overrule First Last. #}
-    {% set rare, odds_to_turn = 20, 20 %}
+    {% set surname_odds = onomast.lookup('ref_surname_odds') %}
+    {# How sure the lists must be to overrule First Last. #}
+    {% set odds_to_turn = 20 %}
 
     {# Two or three plain words that no rule mentions pass through the dear steps as nulls. #}
     {% set rules = ['titles', 'suffixes', 'degrees', 'asides', 'businesses'] %}
@@ -47,20 +48,6 @@
         {{ onomast.fence() }}
     ),
 
-    {# How much likelier a word is to be a surname than a first name. A pack may list no first names. #}
-    {% set names = ref('onomast', 'ref_names') %}
-    surname_odds as (
-        select
-            name_key,
-            (sum(case when kind = 'last' then n_people else 0 end) + {{ rare }})
-            / (sum(case when kind = 'first' then n_people else 0 end) + {{ rare }}) as odds
-        from {{ names }} as listed
-        where kind in ('first', 'last')
-            and exists (select 1 from {{ source }} where {{ full_name }} is not null)
-            and exists (select 1 from {{ names }} as firsts where firsts.kind = 'first')
-        group by name_key
-    ),
-
     {# Deeds and dockets write SMITH JOHN. The words at the two ends tell, record by record. #}
     judged_full_names as (
         select
@@ -70,8 +57,8 @@
                 or {{ onomast.matches('people.onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
             ) as onomast_is_surname_first
         from single_full_names as people
-        left join surname_odds as heads on split_part(people.onomast_person, ' ', 1) = heads.name_key
-        left join surname_odds as tails on split_part(people.onomast_person, ' ', -1) = tails.name_key
+        left join {{ surname_odds }} as heads on split_part(people.onomast_person, ' ', 1) = heads.name_key
+        left join {{ surname_odds }} as tails on split_part(people.onomast_person, ' ', -1) = tails.name_key
         {{ onomast.fence() }}
     ),
 

@@ -55,7 +55,7 @@
 #}
 {% macro score(relation, roles, methods, steps=false) %}
     {# While dbt parses, the roles may not be known yet, so it is told of every table here. #}
-    {% for table in ['ref_names', 'ref_unlisted_names', 'ref_common_surnames', 'ref_spelling'] %}
+    {% for table in ['ref_names', 'ref_unlisted_names', 'ref_common_surnames', 'ref_surname_odds', 'ref_spelling'] %}
         {% do ref('onomast', table) %}
     {% endfor %}
     {% set groups = onomast.table_groups() %}

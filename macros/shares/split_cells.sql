@@ -99,7 +99,11 @@
         select
             *,
             {{ onomast.matches('onomast_person', '^[^ ,]+( [A-Z])*$') }}
-            or (piece not like '%,%' and split_part(list, '&', 1) like '%,%') as is_bare,
+            or (piece not like '%,%' and split_part(list, '&', 1) like '%,%')
+            or (
+                first_value(onomast_is_surname_first) over ({{ record }})
+                and not onomast_is_surname_first and piece not like '%,%'
+            ) as is_bare,
             has_given_names and not {{ onomast.matches('piece', '^(?:' ~ particle ~ ')+[^ ,]+$') }} as is_parsed
         from parsed_names
     ),
@@ -109,7 +113,7 @@
         select
             *,
             case when has_given_names and is_bare then coalesce(
-                case when list not like '%,%' then
+                case when list not like '%,%' and not first_value(onomast_is_surname_first) over ({{ record }}) then
                     min(case when is_parsed and not is_bare then person end)
                         over ({{ record }} rows between current row and unbounded following)
                 end,

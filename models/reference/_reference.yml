@@ -55,6 +55,12 @@ models:
     description: One row per surname common enough to be half of two that were run together.
     columns: [*name_key, *n_people]
 
+  - name: ref_surname_odds
+    description: One row per listed name, for telling SMITH JOHN from JOHN SMITH. Empty if the pack has no first names.
+    columns:
+      - *name_key
+      - {name: odds, description: How much likelier the word is to be a surname than a first name.}
+
   - name: ref_spelling
     description: >
       One row per kind and run of letters. ll_<group> is the spelling model's weight for it, plus

@@ -11,6 +11,7 @@ import pandas as pd
 from onomast.errors import OnomastError
 from onomast.roles import LABEL_ROLES, NAME_ROLES, squash, usual_role
 from onomast.stats import Floats, Ints
+from onomast.tables.numbers import read_numbers
 
 MAX_FEATURES = 50
 MAX_LEVELS = 5000
@@ -122,7 +123,7 @@ def _numbers(column: pd.Series) -> tuple[Floats, int]:
         n_filled = column.count()
     else:
         codes, texts = _distinct(column)
-        numbers = pd.to_numeric(texts, errors="coerce").to_numpy(np.float64, na_value=np.nan)[codes]
+        numbers = read_numbers(texts).to_numpy()[codes]
         n_filled = (texts != "").to_numpy()[codes].sum()
     return np.where(np.isfinite(numbers), numbers, np.nan), int(n_filled)
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ import duckdb
 
 from onomast.errors import OnomastError
 from onomast.quoting import file_literal, identifier, literal
+from onomast.scratch import private_folder
 from onomast.tables import Table, distinct_headers, file_format
 
 # Probabilities seldom repeat, so the search for a dictionary is cut short.
@@ -36,7 +36,7 @@ def check_output(path: Path, inputs: list[Path]) -> None:
 def whole_file(path: Path) -> Iterator[Path]:
     """A private draft, which takes the place of `path` only if the block ends well."""
     target = path.resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".onomast-") as folder:
+    with private_folder(target.parent, ".onomast-") as folder:
         draft = Path(folder, path.name)
         yield draft
         if target.exists():
@@ -72,9 +72,10 @@ def write_in_order(
     )
     cells = ", ".join(f"{c}::varchar" for c in sorted(set(map(table.column, telling))))
     # A hash of two values ends in an exclusive or, so without a second it would miss a swap.
+    digest = f"select bit_xor(hash(hash(record_id, {cells})))"
     is_in_order = (
-        f"select (select bit_xor(hash(hash(record_id, {cells}))) from {table.view}) is not distinct from "
-        f"(select bit_xor(hash(hash(file_row_number + 1, {cells}))) from {written})"
+        f"select ({digest} from {table.view}) is not distinct from "
+        f"({digest} from (select file_row_number + 1 as record_id, * from {written}))"
     )
     query, target = f"select {renamed} from ({rows})", f"{literal(path)} ({options})"
     con.execute(f"copy ({query}) to {target}")
