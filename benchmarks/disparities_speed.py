@@ -17,7 +17,7 @@ from onomast.stats.birdie import birdie
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    records, rng = recombined(parser.parse_args().rows), np.random.default_rng(0)
+    records, rng = recombined(parser.parse_args().rows), np.random.default_rng(1)
     p = onomast.impute(records, method="bisg")[P].to_numpy()
     groups = (p.cumsum(axis=1) > rng.random((len(p), 1))).argmax(axis=1)
     y = rng.random(len(p)) < np.array([0.2, 0.45, 0.35, 0.15, 0.4, 0.3])[groups]

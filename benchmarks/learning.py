@@ -87,7 +87,7 @@ def crashes(args: argparse.Namespace, folder: Path) -> None:
 
 def speed(args: argparse.Namespace, folder: Path) -> None:
     """A whole study in which every record is labelled, and the trees have much to learn."""
-    rng, records = np.random.default_rng(0), recombined(args.rows)
+    rng, records = np.random.default_rng(1), recombined(args.rows)
     p = onomast.impute(records)[P].to_numpy()
     age, office = rng.integers(18, 90, args.rows), rng.integers(30, size=args.rows)
     p = p * rng.lognormal(0, 0.7, (9, 30, len(GROUPS)))[age // 10, office]

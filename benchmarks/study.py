@@ -65,7 +65,7 @@ def split(_: Path) -> None:
 
 def speed(folder: Path, rows: str = "1000000") -> None:
     """The whole command, report included, on records whose groups are drawn from `full`."""
-    n, rng = int(rows), np.random.default_rng(0)
+    n, rng = int(rows), np.random.default_rng(1)
     records, source = recombined(n), folder / "records.parquet"
     records.to_parquet(source)
     times = {}

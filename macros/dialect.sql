@@ -40,8 +40,8 @@
 {# A line with | between cells, as an array; and the array's nth cell, from 1, or null past its end. #}
 {% macro cells(line) %}{{ return(adapter.dispatch('cells', 'onomast')(line)) }}{% endmacro %}
 {% macro default__cells(line) %}string_to_array({{ line }}, '|'){% endmacro %}
-{% macro cell(cells, n) %}{{ return(adapter.dispatch('cell', 'onomast')(cells, n)) }}{% endmacro %}
-{% macro default__cell(cells, n) %}{{ cells }}[{{ n }}]{% endmacro %}
+{% macro element(cells, n) %}{{ return(adapter.dispatch('element', 'onomast')(cells, n)) }}{% endmacro %}
+{% macro default__element(cells, n) %}{{ cells }}[{{ n }}]{% endmacro %}
 
 {# Text to join on, and the condition for two of them, by which a null matches a null. #}
 {% macro join_key(text) %}{{ return(adapter.dispatch('join_key', 'onomast')(text)) }}{% endmacro %}
@@ -54,7 +54,7 @@
     {% if onomast.setting('engine', false) %}
         {{ return('cast([' ~ onomast.literals(texts) ~ '] as enum(' ~ onomast.literals(texts | unique) ~ ')[])[' ~ n ~ ']') }}
     {% endif %}
-    {{ return(onomast.cell('(' ~ onomast.cells(onomast.literal(texts | join('|'))) ~ ')', n)) }}
+    {{ return(onomast.element('(' ~ onomast.cells(onomast.literal(texts | join('|'))) ~ ')', n)) }}
 {% endmacro %}
 
 {# Ends a CTE whose columns are dear, so that the engine does not repeat them at each use. #}

@@ -26,7 +26,7 @@
 
 {% macro spark__cells(line) %}split({{ line }}, '[|]', -1){% endmacro %}
 
-{% macro spark__cell(cells, n) %}try_element_at({{ cells }}, {{ n }}){% endmacro %}
+{% macro spark__element(cells, n) %}try_element_at({{ cells }}, {{ n }}){% endmacro %}
 
 {% macro spark__each_integer(low, high) %}explode(sequence({{ low }}, {{ high }})){% endmacro %}
 

@@ -24,7 +24,7 @@
             )
         {% endset %}
         {% for _ in columns %}
-            {% do cells.append(onomast.cell('cells', loop.index)) %}
+            {% do cells.append(onomast.element('cells', loop.index)) %}
         {% endfor %}
     {% elif execute and run_query('select 1 from glob(' ~ path ~ ')').rows %}
         {% set rows = onomast.csv_rows(path) %}

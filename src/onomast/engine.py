@@ -18,7 +18,7 @@ from onomast.roles import NAME_ROLES, PLACE_ROLES, flag, squash, usual_role
 from onomast.survey import take_survey
 from onomast.tables import Table
 from onomast.tables.reading import open_table
-from onomast.tables.writing import STAGE_OPTIONS
+from onomast.tables.writing import PARQUET_OPTIONS
 from onomast.workspace import workspace
 
 SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
@@ -128,7 +128,7 @@ class Engine:
     def _in_slices(self, query: str, table: Table, roles: Mapping[str, str]) -> str:
         """The query or, if the table has too many distinct names to hold, its result in files."""
         survey = take_survey(self.con, table, roles)
-        n_records, n_names = survey.n_records, sum(survey.n_names.values())
+        n_records, n_names = survey.n_records, survey.n_names
         # Where names seldom repeat, small slices cost nothing more, and fit the processor's cache.
         at_once = NAMES_AT_ONCE // (4 if n_names > n_records else 1)
         if n_names <= at_once:
@@ -140,7 +140,7 @@ class Engine:
             self.con.execute(
                 f"create or replace temp view records as from all_records "
                 f"where record_id between {start + 1} and {start + size}; "
-                f"copy ({query}) to {literal(files[-1])} ({STAGE_OPTIONS})"
+                f"copy ({query}) to {literal(files[-1])} ({PARQUET_OPTIONS}, compression none)"
             )
         paths = ", ".join(map(file_literal, files))
         return f"select * from read_parquet([{paths}], hive_partitioning = false)"

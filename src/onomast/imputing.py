@@ -11,7 +11,6 @@ from onomast.engine import MATCHES, SQL_METHODS, Engine, open_engine
 from onomast.errors import OnomastError
 from onomast.packs.manifest import PackName
 from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_roles
-from onomast.survey import take_survey
 from onomast.tables import Table, file_format
 from onomast.tables.reading import open_frame
 from onomast.tables.writing import (
@@ -23,7 +22,6 @@ from onomast.tables.writing import (
 )
 
 METHODS = (*SQL_METHODS, "fbisg", "learned")
-VARIED = 10_000
 
 Matches = Counter[tuple[str, str]]
 
@@ -67,7 +65,8 @@ def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
     `frame` is a pandas, Polars or Arrow-compatible frame. Keywords are the fields of `Options`,
     such as `split=True`, and roles, such as `last_name="LNAME"`. The method is `full` by default.
     """
-    from onomast.tables.frames import as_frame, frame_headers, with_columns
+    from onomast.tables.frames import as_frame, frame_headers, whole_table, with_columns
+    from onomast.tables.ordering import in_order
 
     settings = {k: keywords.pop(k) for k in list(keywords) if k in Options.__dataclass_fields__}
     options = Options(method, **settings, roles=keywords)
@@ -78,7 +77,8 @@ def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
         table = open_frame(engine.con, data, "source", None if needs_more else [*roles.values()])
         n_records = engine.count(table, roles)
         rows, added = _scored(engine, table, roles, options, frame_headers(data))
-        result = _in_order(engine, rows, added)
+        columns = ", ".join(f"{c}::varchar as {c}" if c in MATCHES else c for c in added)
+        result = in_order(engine.con, f"select record_id, {columns} from ({rows})", whole_table)
         engine.con.register("result", result)
         _check_result(engine, table, roles, n_records, "result")
     return with_columns(frame, data, result)
@@ -105,8 +105,7 @@ def impute_file(source: Path, output: Path, options: Options, say: Callable[[str
             rows, added = _scored(engine, table, roles, options, table.headers)
             is_final = not needs_converting(engine.con, table, draft)
             stage = draft if is_final else engine.workdir / "scored.parquet"
-            telling = _telling(engine, table, roles)
-            result = write_in_order(engine.con, table, rows, added, stage, telling, is_final)
+            result = write_in_order(engine.con, table, n_records, rows, added, stage, is_final)
             matches = _check_result(engine, table, roles, n_records, result)
         if not is_final:
             with progress(engine.con, "Writing"):
@@ -145,23 +144,6 @@ def _scored(
             "Rename or remove it."
         )
     return rows, added
-
-
-def _telling(engine: Engine, table: Table, roles: dict[str, str]) -> list[str]:
-    """Headers of the columns by which rows out of order would show. One varied name is enough."""
-    n_names = take_survey(engine.con, table, roles).n_names
-    varied = [header for header, n in n_names.items() if n >= VARIED]
-    return (
-        [min(varied, key=n_names.__getitem__)] if varied else [*roles.values(), *table.headers[:4]]
-    )
-
-
-def _in_order(engine: Engine, rows: str, added: list[str]) -> Any:
-    """The added columns as an Arrow table. It seldom needs the sort."""
-    columns = ", ".join(f"{c}::varchar as {c}" if c in MATCHES else c for c in added)
-    result = engine.con.sql(f"select record_id, {columns} from ({rows})").to_arrow_table()
-    ids = result["record_id"].to_numpy()
-    return (result if (ids[1:] > ids[:-1]).all() else result.take(ids.argsort())).select(added)
 
 
 def _check_result(

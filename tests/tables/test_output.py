@@ -6,8 +6,12 @@ import signal
 import subprocess
 import sys
 import time
+from datetime import date
 
 import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from onomast.tables.reading import open_table
@@ -43,12 +47,31 @@ def test_a_large_file_keeps_its_order(impute, large):
     assert duckdb.read_csv(impute(large)).fetchnumpy()["i"].tolist() == list(range(ROWS))
 
 
-def test_rows_that_lose_their_order_are_sorted(large, tmp_path):
+@pytest.mark.parametrize("order", ["hash(record_id)", "hash(record_id // 999), record_id"])
+def test_rows_that_lose_their_order_regain_it(large, tmp_path, order):
     with workspace() as (con, workdir):
         table = open_table(con, large, "source", workdir)
-        shuffled = "select *, 1 as one from source order by hash(record_id)"
-        written = write_in_order(con, table, shuffled, ["one"], tmp_path / "out.parquet", ["i"])
+        shuffled = f"select *, 1 as one from source order by {order}"
+        written = write_in_order(con, table, ROWS, shuffled, ["one"], tmp_path / "out.parquet")
         assert con.sql(f"select c0::int from {written}").fetchall() == [(i,) for i in range(ROWS)]
+
+
+def test_a_fault_late_in_a_large_file_is_not_quoted(impute, tmp_path):
+    notes = pa.array([b"ok"] * ROWS + [b"Secret\xff"]).view(pa.string())
+    records = pa.table({"surname": ["Bell"] * len(notes), "note": notes})
+    path = tmp_path / "in.parquet"
+    pq.write_table(records, path, 20_000, use_dictionary=False, write_statistics=False)
+    message = impute(path, out="out.parquet")
+    assert "damaged" in message and "Secret" not in message
+
+
+def test_a_large_parquet_file_comes_back_as_pandas_wrote_it(impute, tmp_path):
+    numbers = pd.Series(range(ROWS), pd.RangeIndex(5, ROWS + 5), "Int32").mask(lambda n: n % 7 == 0)
+    records = pd.DataFrame({"surname": "Bell", "n": numbers, "day": date(2020, 1, 2)})
+    records.to_parquet(path := tmp_path / "in.parquet", row_group_size=30_000)
+    result = pd.read_parquet(impute(path, out="out.parquet"))
+    pd.testing.assert_frame_equal(result[list(records)], records)
+    assert result["name_match"].dtype == "str"
 
 
 def test_the_input_is_never_replaced(impute, tmp_path):

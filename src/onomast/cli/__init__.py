@@ -1,6 +1,8 @@
 """The `onomast` command. Each subcommand is a module, loaded only when it is asked for."""
 
 import argparse
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -21,6 +23,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    # Searching the objects of imported modules, now and at exit, is a tenth of a small job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="onomast", description="Race and ethnicity probabilities from names and places."

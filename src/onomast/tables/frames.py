@@ -1,6 +1,7 @@
 """Frames in memory: pandas, or anything that speaks Arrow."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,10 @@ def numbered(frame: Any, positions: list[int]) -> pa.Table:
         else:
             columns[f"c{i}"] = frame.column(position)
     return pa.table(columns)
+
+
+def whole_table(schema: pa.Schema, parts: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([schema.empty_table(), *parts])
 
 
 def with_columns(source: Any, frame: Any, added: pa.Table) -> Any:

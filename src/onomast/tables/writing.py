@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,9 @@ from onomast.scratch import private_folder
 from onomast.tables import Table, distinct_headers, file_format
 
 # Probabilities seldom repeat, so the search for a dictionary is cut short.
-PARQUET_OPTIONS = (
-    "format parquet, preserve_order true, write_bloom_filter false, dictionary_size_limit"
-)
-STAGE_OPTIONS = f"{PARQUET_OPTIONS} 64, compression uncompressed"
+PARQUET_OPTIONS = "format parquet, write_bloom_filter false, dictionary_size_limit 4096"
+# Up to here, a sort costs less than loading Arrow.
+MOST_SORTED = 200_000
 PLAIN_TYPES = {"VARCHAR", "BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "DATE"}
 
 
@@ -47,41 +47,34 @@ def whole_file(path: Path) -> Iterator[Path]:
 def write_in_order(
     con: duckdb.DuckDBPyConnection,
     table: Table,
+    n_records: int,
     rows: str,
     added: list[str],
     path: Path,
-    telling: list[str],
     is_final: bool = True,
 ) -> str:
     """Write the query `rows` as Parquet in the table's order, and return SQL that reads it.
 
-    The query gives record_id, the table's columns and `added`. DuckDB keeps the order through a
-    join unless that spills to disk, but does not promise to. A sort would double the time of a
-    large file, so the order is checked by the `telling` columns, and the rows are sorted only if
-    it was lost.
+    The query gives record_id, the table's columns and `added`.
     """
-    own = [f"c{i}" for i in range(len(table.headers))]
+    columns = [f"c{i}" for i in range(len(table.headers))] + added
     names = map(identifier, distinct_headers(table.headers + added))
-    renamed = ", ".join(
-        f"{column} as {name}" for column, name in zip(own + added, names, strict=True)
-    )
-    options = f"{PARQUET_OPTIONS} 4096{_notes(con, table)}" if is_final else STAGE_OPTIONS
-    written = (
-        f"read_parquet({file_literal(path)}, hive_partitioning = false) "
-        f"as written({', '.join(own + added)})"
-    )
-    cells = ", ".join(f"{c}::varchar" for c in sorted(set(map(table.column, telling))))
-    # A hash of two values ends in an exclusive or, so without a second it would miss a swap.
-    digest = f"select bit_xor(hash(hash(record_id, {cells})))"
-    is_in_order = (
-        f"select ({digest} from {table.view}) is not distinct from "
-        f"({digest} from (select file_row_number + 1 as record_id, * from {written}))"
-    )
-    query, target = f"select {renamed} from ({rows})", f"{literal(path)} ({options})"
-    con.execute(f"copy ({query}) to {target}")
-    if not con.execute(is_in_order).fetchall()[0][0]:
-        con.execute(f"copy ({query} as scored order by scored.record_id) to {target}")
-    return written
+    renamed = ", ".join(f"{c} as {name}" for c, name in zip(columns, names, strict=True))
+    notes = _notes(con, table) if is_final else {}
+    if n_records <= MOST_SORTED:
+        options = "".join(f", kv_metadata {{{key}: {literal(notes[key])}}}" for key in notes)
+        con.execute(
+            f"copy (select {renamed} from ({rows}) as scored order by scored.record_id) "
+            f"to {literal(path)} ({PARQUET_OPTIONS}{options})"
+        )
+    else:
+        from onomast.tables.ordering import in_order
+        from onomast.tables.parquet import write_parts
+
+        query = f"select record_id, {renamed} from ({rows})"
+        in_order(con, query, partial(write_parts, path, notes, is_final))
+    written = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
+    return f"{written} as written({', '.join(columns)})"
 
 
 def needs_converting(con: duckdb.DuckDBPyConnection, table: Table, path: Path) -> bool:
@@ -90,7 +83,7 @@ def needs_converting(con: duckdb.DuckDBPyConnection, table: Table, path: Path) -
         return True
     types = {str(kind) for kind in con.sql(f"from {table.view}").types}
     return table.format == "parquet" and (
-        not types <= PLAIN_TYPES or "categorical" in _notes(con, table)
+        not types <= PLAIN_TYPES or "categorical" in _notes(con, table).get("pandas", "")
     )
 
 
@@ -140,10 +133,10 @@ def _text_options(path: Path, headers: list[str], is_empty: bool) -> str:
     )
 
 
-def _notes(con: duckdb.DuckDBPyConnection, table: Table) -> str:
+def _notes(con: duckdb.DuckDBPyConnection, table: Table) -> dict[str, str]:
     """Carries over the note from which pandas restores its index and column types."""
     if table.format != "parquet":
-        return ""
+        return {}
     notes = f"parquet_kv_metadata({file_literal(table.original)})"
     found = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchone()
-    return f", kv_metadata {{pandas: {literal(found[0])}}}" if found else ""
+    return {"pandas": found[0]} if found else {}
