@@ -96,6 +96,12 @@ def recombined(n: int, seed: int = 0, misspelt: float = 0.03) -> pd.DataFrame:
     return pd.DataFrame({"first_name": names("first"), "last_name": names("last"), "zip": zips})
 
 
+def drawn_groups(p: Floats, seed: int) -> np.ndarray:
+    """A group for each row of probabilities. The stream differs from that of `recombined`."""
+    chances = np.random.default_rng([seed, 1]).random((len(p), 1))
+    return np.array(GROUPS)[(chances > np.cumsum(p, axis=1)[:, :-1]).sum(axis=1)]
+
+
 def timed(argv: Sequence[object], **popen: object) -> Timing:
     """A whole command's wall time, and the peak memory of its largest process."""
     # A child starts with its parent's peak, so a small process in between does the measuring.

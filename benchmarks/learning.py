@@ -1,25 +1,19 @@
-"""What labels add, on people who took no part in fitting, and what cross-fitting costs.
+"""What labels add, on people who took no part in fitting.
 
-python -m benchmarks.learning [labels] [crashes] [speed] [--draws 3] [--rows 1000000]
+python -m benchmarks.learning [labels] [crashes] [--draws 3]
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 import onomast
 from benchmarks.common import (
-    GROUPS,
-    ONOMAST,
     P,
     log_loss,
-    peer_command,
-    recombined,
     share_error,
-    timed,
     truth,
 )
 
@@ -85,34 +79,11 @@ def crashes(args: argparse.Namespace, folder: Path) -> None:
         print(f"\nfars_deaths, {title}\n{scores[shown].round(4).to_string()}")
 
 
-def speed(args: argparse.Namespace, folder: Path) -> None:
-    """A whole study in which every record is labelled, and the trees have much to learn."""
-    rng, records = np.random.default_rng(1), recombined(args.rows)
-    p = onomast.impute(records)[P].to_numpy()
-    age, office = rng.integers(18, 90, args.rows), rng.integers(30, size=args.rows)
-    p = p * rng.lognormal(0, 0.7, (9, 30, len(GROUPS)))[age // 10, office]
-    drawn = rng.multinomial(1, p / p.sum(axis=1, keepdims=True)).argmax(axis=1)
-    source = folder / "records.parquet"
-    records.assign(
-        age=age, office=[f"o{i}" for i in office], label=np.array(GROUPS)[drawn]
-    ).to_parquet(source)
-    run = [*ONOMAST, "run", source, "--race-ethnicity", "label", "--out", folder / "study"]
-    print(f"\n{args.rows:,} labelled records")
-    for name, command in {
-        "run": run,
-        "run with two features": [*run, "--feature", "age", "--feature", "office"],
-        "surgeo": peer_command("surgeo", source, folder / "surgeo.parquet"),
-    }.items():
-        timing = timed(command)
-        print(f"{name}: {timing.seconds:.1f} s, {timing.peak_gb:.2f} GB")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (labels, crashes, speed)}
+    parts = {part.__name__: part for part in (labels, crashes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--draws", type=int, default=3)
-    parser.add_argument("--rows", type=int, default=1_000_000)
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 import onomast
-from benchmarks.common import GROUPS, ONOMAST, P, recombined, timed
+from benchmarks.common import ONOMAST, P, drawn_groups, recombined, timed
 
 CHUNK = 2_000_000
 STUDY = ["--race-ethnicity", "label", "--outcome", "evicted"]
@@ -23,14 +23,13 @@ def write_records(path: Path, n: int, seed: int = 0, labelled: float = 0.05) -> 
     text = dict.fromkeys(["first_name", "last_name", "zip", "label"], pa.string())
     schema, rng = (
         pa.schema(text | {"id": pa.int64(), "evicted": pa.bool_()}),
-        np.random.default_rng(seed),
+        np.random.default_rng(seed + 1),
     )
     with parquet.ParquetWriter(path, schema) as file:
         for start in range(0, n, CHUNK):
             records = recombined(min(CHUNK, n - start), seed + start)
             p = onomast.impute(records[: 1 + int(labelled * len(records))])[P]
-            drawn = (rng.random((len(p), 1)) > p.to_numpy().cumsum(1)[:, :-1]).sum(1)
-            records.loc[p.index, "label"] = np.array(GROUPS)[drawn]
+            records.loc[p.index, "label"] = drawn_groups(p.to_numpy(), seed + start)
             records["id"] = records.index + start + 1
             records["evicted"] = rng.random(len(records)) < 0.3
             file.write_table(pa.Table.from_pandas(records, schema), row_group_size=122_880)

@@ -3,16 +3,19 @@
 Usage: PEERS=DIR python -m benchmarks.speed [ROWS]...
 """
 
+import compileall
 import os
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 
 import onomast
 from benchmarks.common import ONOMAST, Timing, peer_command, recombined, timed
@@ -32,10 +35,13 @@ DBT_PROJECT = "name: timing\nprofile: onomast\nflags: {send_anonymous_usage_stat
 
 
 def best(argv: Sequence[object], n_rows: int, **popen: object) -> Timing:
-    """The fastest of several runs, or the only one of a long run."""
-    return min(
-        timed(argv, **popen) for _ in range(7 if n_rows < 10**5 else 2 if n_rows < 10**7 else 1)
-    )
+    """The fastest of several runs. A path at the end is the output, which starts absent."""
+    timings = []
+    for _ in range(9 if n_rows < 10**5 else 3 if n_rows < 10**7 else 2):
+        if isinstance(argv[-1], Path):
+            argv[-1].unlink(missing_ok=True)
+        timings.append(timed(argv, **popen))
+    return min(timings)
 
 
 def through_dbt(folder: Path, source: Path, n_rows: int) -> Timing:
@@ -69,9 +75,9 @@ def measure(folder: Path, n_rows: int, misspelt: float) -> list[dict[str, object
             | {"peer_seconds": peer.seconds, "peer_gb": peer.peak_gb, "copy_seconds": bare.seconds}
         )
     if is_usual:
-        start = time.perf_counter()
-        onomast.impute(frame)
-        rows.append({"interface": "Python, pandas", "seconds": time.perf_counter() - start})
+        for name, data in {"pandas": frame, "Arrow": pa.table(frame)}.items():
+            seconds = min(timeit.repeat(partial(onomast.impute, data), number=1, repeat=2))
+            rows.append({"interface": f"Python, {name}", "seconds": seconds})
         dbt = through_dbt(folder / f"dbt_{n_rows}", folder / "in.parquet", n_rows)
         rows.append({"interface": "dbt macro", **dbt._asdict()})
     if is_usual and n_rows <= 10**6:
@@ -84,6 +90,7 @@ def measure(folder: Path, n_rows: int, misspelt: float) -> list[dict[str, object
 
 
 def main(sizes: list[int]) -> None:
+    compileall.compile_dir(PROJECT / "src", quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["ONOMAST_CACHE"] = str(folder / "cache")

@@ -1,19 +1,14 @@
-"""The study's figures: python -m benchmarks.study sets | split | speed [ROWS]
+"""The study's figures: python -m benchmarks.study sets | split"""
 
-`speed` also times surgeo if PEERS names the folder that ../shared/peers/setup.sh filled.
-"""
-
-import os
 import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from sklearn.metrics import log_loss
 
 import onomast
-from benchmarks.common import GROUPS, ONOMAST, SHARED, TEN_SETS, P, peer_command, recombined, timed
+from benchmarks.common import GROUPS, SHARED, TEN_SETS
 
 
 def sets(folder: Path) -> None:
@@ -63,40 +58,10 @@ def split(_: Path) -> None:
     show(pd.DataFrame(rows, columns=["set", "n", "rule", "log_loss", "predicted", "true"]))
 
 
-def speed(folder: Path, rows: str = "1000000") -> None:
-    """The whole command, report included, on records whose groups are drawn from `full`."""
-    n, rng = int(rows), np.random.default_rng(1)
-    records, source = recombined(n), folder / "records.parquet"
-    records.to_parquet(source)
-    times = {}
-    if "PEERS" in os.environ:
-        times["surgeo"] = timed(peer_command("surgeo", source, folder / "peer.parquet"))
-    p = onomast.impute(records)[P].to_numpy()
-    group = pd.Series(np.array(GROUPS)[(rng.random((n, 1)) > p.cumsum(1)[:, :-1]).sum(1)])
-    records = records.assign(race=group.replace("hispanic", "white"), hispanic=group == "hispanic")
-    small, middle = n // 50, n // 2
-    cases = {
-        "no labels": [records.drop(columns=["race", "hispanic"])],
-        "three files": [
-            records[:small],
-            records[small:middle].drop(columns="hispanic"),
-            records[middle:].drop(columns=["race", "hispanic"]),
-        ],
-        "all labelled": [records],
-    }
-    for case, frames in cases.items():
-        paths = [folder / f"input_{i}.parquet" for i in range(len(frames))]
-        for frame, path in zip(frames, paths, strict=True):
-            frame.to_parquet(path, index=False)
-        labels = ["--race", "race", "--ethnicity", "hispanic"] * ("race" in frames[0])
-        times[case] = timed([*ONOMAST, "run", *paths, "--out", folder / "study", *labels])
-    show(pd.DataFrame(times.values(), index=pd.Index(times, name="case")).reset_index())
-
-
 def show(table: pd.DataFrame) -> None:
     print(table.to_string(index=False, float_format="{:.3f}".format), end="\n\n")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"sets": sets, "split": split, "speed": speed}[sys.argv[1]](Path(scratch), *sys.argv[2:])
+        {"sets": sets, "split": split}[sys.argv[1]](Path(scratch))

@@ -78,11 +78,11 @@ models:
       - {name: p_after_first_other, description: *p_after_first}
 
 unit_tests:
-  - name: evidence_adds_in_log_space
+  - name: evidence_multiplies_and_a_zero_rules_out
     description: >
-      With the place and LEE, white scores -1 - 900 and Asian -3 - 898: a half each, though both
-      underflow. ANN adds 0 and -800, so white has it all. A business, and a placeholder, keep the
-      place's own probabilities: Black and white tie at -1 in the country.
+      In logs, the place and LEE give white -1 - 3 and Asian -3 - 1: a half each. ANN rules out Asian,
+      so white has it all. A business, and a placeholder, keep the place's own probabilities: Black
+      and white tie at -1 in the country.
     model: int_records__scored
     config:
       enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us' and not var('onomast_key', none)) | as_bool }}"
@@ -107,7 +107,7 @@ unit_tests:
           ) as records (dataset, record_id, first_name, last_name, zip)
       - input: ref('ref_names')
         rows:
-          - {kind: last, name_key: LEE, ll_textbook_white: -900, ll_textbook_black: -1000, ll_textbook_asian: -898}
+          - {kind: last, name_key: LEE, ll_textbook_white: -3, ll_textbook_black: -1000, ll_textbook_asian: -1}
           - {kind: first, name_key: ANN, ll_textbook_white: 0, ll_textbook_black: -1000, ll_textbook_asian: -800}
       - input: ref('ref_place_lookups')
         rows:
@@ -116,6 +116,7 @@ unit_tests:
       - {input: ref('ref_nation'), rows: [{n_people: 1}]}
       - {input: ref('ref_unlisted_names'), rows: []}
       - {input: ref('ref_common_surnames'), rows: []}
+      - {input: ref('ref_surname_odds'), rows: []}
       - {input: ref('ref_spelling'), rows: []}
     expect:
       rows:

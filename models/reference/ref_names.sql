@@ -4,7 +4,11 @@
 {% set as_surname = smoothing.get('middle_surnames', 0) %}
 
 with counts as (
-    select * from {{ ref('ref_name_counts') }}
+    select
+        *,
+        n_{{ groups | join(' + n_') }} as n_people
+    from {{ ref('ref_name_counts') }}
+    where n_full_{{ groups | join(' + n_full_') }} > 0
 ),
 
 totals as (
@@ -12,6 +16,7 @@ totals as (
         {% for g in groups %}
             sum(n_{{ g }}) as total_{{ g }},
         {% endfor %}
+        sum(n_people) as everyone,
         kind
     from counts
     group by kind
@@ -26,12 +31,12 @@ frequencies as (
         {% for g in groups %}
             {{ onomast.log_share('counts.n_' ~ g, 'totals.total_' ~ g) }} as ll_textbook_{{ g }},
             coalesce(counts.n_full_{{ g }} / nullif(totals.total_{{ g }}, 0), 0)
-            + {{ pseudo_people }} / (totals.total_{{ groups | join(' + totals.total_') }}) as frequency_{{ g }},
+            + {{ pseudo_people }} / totals.everyone as frequency_{{ g }},
         {% endfor %}
-        counts.n_{{ groups | join(' + counts.n_') }} as n_people
+        counts.n_people
     from counts
     inner join totals on counts.kind = totals.kind
-    where counts.n_full_{{ groups | join(' + counts.n_full_') }} > 0 and counts.name_key <> ''
+    where counts.name_key <> ''
 ),
 
 -- A middle name that the pack's own table lacks is mostly a first name, and sometimes a surname.

@@ -140,7 +140,8 @@ class Engine:
             self.con.execute(
                 f"create or replace temp view records as from all_records "
                 f"where record_id between {start + 1} and {start + size}; "
-                f"copy ({query}) to {literal(files[-1])} ({PARQUET_OPTIONS}, compression none)"
+                f"copy ({query}) to {literal(files[-1])} "
+                f"({PARQUET_OPTIONS}, compression uncompressed)"
             )
         paths = ", ".join(map(file_literal, files))
         return f"select * from read_parquet([{paths}], hive_partitioning = false)"

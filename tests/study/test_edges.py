@@ -56,6 +56,9 @@ def test_no_accuracy_gives_back_a_hidden_share(study):
     assert stored.accuracy["few_white", "geography"] == pytest.approx(3 / 153)
     assert np.isnan(scores.accuracy["few_white", "geography"])
     assert scores.accuracy["few_white", "full"] > 0
+    # Its log loss is each group's count times a published figure.
+    assert scores.loc[("few_white", "geography"), ["log_loss", "brier", "share_error"]].isna().all()
+    assert scores.log_loss["few_white", "full"] > 0
 
 
 def test_one_record_is_a_study_and_businesses_alone_are_only_scored(study):

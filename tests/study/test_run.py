@@ -226,9 +226,8 @@ def test_completed_records_keep_what_was_recorded_and_fill_the_rest(study, recor
     assert (rows["p_hispanic"][told] == (rows["group"][told] == "hispanic")).all()
     for part in slice(1000, 2000), slice(2000, 3000):
         truth = [(rows["group"][part] == "hispanic").mean(), (rows[RACE][part] == "white").mean()]
-        assert [rows["p_hispanic"][part].mean(), races[part, 0].mean()] == pytest.approx(
-            truth, abs=0.05
-        )
+        white = races[part, 0] + rows["p_other"][part]  # the records count "other" as white
+        assert [rows["p_hispanic"][part].mean(), white.mean()] == pytest.approx(truth, abs=0.05)
 
 
 def test_each_file_says_where_its_split_was_learned(study):

@@ -69,7 +69,7 @@ def cross_fit(
         learner = train(records, np.flatnonzero(has_label & ~is_scored), groups, features, effort)
         for start in range(0, len(records), n_folds * BATCH):
             span = slice(start, start + n_folds * BATCH)
-            p[span][is_scored[span]] = learner.predict(records.iloc[span][is_scored[span]])
+            p[span][is_scored[span]] = learner.predict(records.iloc[span][is_scored[span]], 1)
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
         list(pool.map(score, range(n_folds)))

@@ -31,14 +31,15 @@ class Learner:
     coefficients: Floats
     trees: "Booster | None" = None
 
-    def predict(self, records: pd.DataFrame) -> Floats:
-        """Probabilities, as (records, groups)."""
+    def predict(self, records: pd.DataFrame, threads: int = 0) -> Floats:
+        """Probabilities, as (records, groups). No `threads` means one for each core."""
         p = np.empty((len(records), len(self.layout.groups)))
         for start in range(0, len(records), BATCH):
             inputs = self.layout.read(records.iloc[start : start + BATCH])
             scores = inputs.design.scores(self.coefficients)
             if self.trees:
-                scores += self.trees.predict(inputs.tree_columns(), raw_score=True, num_threads=1).T
+                columns = inputs.tree_columns()
+                scores += self.trees.predict(columns, raw_score=True, num_threads=threads).T
             p[start : start + BATCH] = softmax(scores).T
         return p
 
@@ -90,7 +91,8 @@ def _boost(
     settings = {
         "objective": "multiclass",
         "num_class": len(scores),
-        "learning_rate": float(np.clip(6 / rounds, 0.1, 0.6)),
+        # Many labels bear longer steps, and so fewer trees.
+        "learning_rate": float(np.clip(max(6 / rounds, len(labels) / 10**6), 0.1, 0.6)),
         "num_leaves": int(np.clip(len(labels) // 2000, 15, 127)),
         "lambda_l2": float(np.clip(len(labels) / 2000, 20, 100)),
         "feature_fraction": 0.6,

@@ -12,6 +12,7 @@ from onomast.stats import Bools
 NOT_ABOUT_PEOPLE = ["bin", "bin_low", "bin_high", "threshold", "benchmark_share", "census_share"]
 # Counts that may be small in a row that is shown.
 PRIVATE_COUNTS = ["n_observed", "n_predicted", "n_used", "n_labelled"]
+SUMS_OF_COUNTS = ["log_loss", "brier", "calibration_error", "share_error"]
 
 
 def publishable(
@@ -77,6 +78,10 @@ class _Cells:
         }.items():
             telling = groups.loc[is_guess & self.few_judged(groups), keys]
             scores.loc[rows.isin(pd.MultiIndex.from_frame(telling)), column] = None
+        # A method that gives everyone the same probabilities has scores that are sums of counts.
+        hiding = pd.MultiIndex.from_frame(groups.loc[self.few_judged(groups), keys])
+        is_constant = (scores["hand_till_auc"] - 0.5).abs() < 1e-9
+        scores.loc[rows.isin(hiding) & is_constant, SUMS_OF_COUNTS] = None
         return scores
 
     def confusion(self, table: pd.DataFrame) -> Bools:
