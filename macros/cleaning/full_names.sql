@@ -56,9 +56,9 @@
                 coalesce(heads.odds, 1) > {{ odds_to_turn }} * coalesce(tails.odds, 1)
                 or {{ onomast.matches('people.onomast_person', '^[^ ]{2,} .*[^ ]{2} [A-UW-Z]$') }}
             ) as onomast_is_surname_first
-        from single_full_names as people
+        from (select *, split_part(onomast_person, ' ', -1) as onomast_last_word from single_full_names) as people
         left join {{ surname_odds }} as heads on split_part(people.onomast_person, ' ', 1) = heads.name_key
-        left join {{ surname_odds }} as tails on split_part(people.onomast_person, ' ', -1) = tails.name_key
+        left join {{ surname_odds }} as tails on people.onomast_last_word = tails.name_key
         {{ onomast.fence() }}
     ),
 
@@ -80,7 +80,7 @@
                     when {{ onomast.matches('onomast_person', ' (?:' ~ particles ~ ') [^ ]+$') }}
                         then {{ onomast.substitute(onomast.substitute('onomast_person', ' (' ~ surname ~ ')$', ',$1'), '^(.*),(.*)$', '$2,$1') }}
                 {% endif %}
-                else {{ onomast.substitute('onomast_person', '^(.*) ([^ ]+)$', '$2,$1') }}
+                else onomast_last_word || ',' || left(onomast_person, length(onomast_person) - length(onomast_last_word) - 1)
             end as onomast_ordered
         from judged_full_names
         {{ onomast.fence() }}

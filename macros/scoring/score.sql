@@ -13,7 +13,8 @@
         {{ onomast.parse_full_names(relation ~ ' as records', text.full_name) }},
     {% endif %}
 
-    typed_records as {{ onomast.not_materialized() }} (
+    {# It is read once for each role, and parsing is too dear to repeat. #}
+    typed_records as {{ onomast.materialized() if 'full_name' in roles else onomast.not_materialized() }} (
         select
             *,
             {% for kind in onomast.name_kinds(roles) %}
