@@ -14,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 import onomast
 from benchmarks.common import (
+    CENSUS,
     GROUPS,
     TEN_SETS,
     P,
@@ -25,7 +26,16 @@ from benchmarks.common import (
     truth,
 )
 
-METHODS = ["bisg", "bifsg", "full"]
+
+def methods(name: str) -> dict[str, tuple[str, str]]:
+    """Each column's method and pack. Only the Texas payrolls can test the voter names of `us`."""
+    return {
+        "bisg": ("bisg", "us"),
+        "bifsg": ("bifsg", "us"),
+        "full": ("full", "us" if name.startswith("tx_") else CENSUS),
+        "full, census": ("full", CENSUS),
+        "full, v1": ("full", "us_v1"),
+    }
 
 
 def peer_scores(name: str, peer: str) -> dict[str, object]:
@@ -48,9 +58,9 @@ def main() -> None:
     for name in [*TEN_SETS, "fl_sample", "ga_appling_2020"]:
         records = truth(name)
         labels = records["race_ethnicity"]
-        for method in METHODS:
-            p = onomast.impute(records, method)[P].to_numpy()
-            row = {"set": name, "method": method}
+        for title, (method, pack) in methods(name).items():
+            p = onomast.impute(records, method, pack=pack)[P].to_numpy()
+            row = {"set": name, "method": title}
             measures = {f.__name__: f(labels, p) for f in (log_loss, hand_till, share_error)}
             overall.append(row | measures | {"scored": np.isfinite(p).all(axis=1).mean()})
             for group, y, q in zip(GROUPS, one_hot(labels).T, p.T, strict=True):

@@ -19,6 +19,8 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 P = [f"p_{group}" for group in GROUPS]
 ONOMAST = [sys.executable, "-m", "onomast"]
+# The rare names of `us` come from voter files that hold the people of the voter sets.
+CENSUS = "us_census"
 TEN_SETS = [
     "nc_orange_2022",
     "nc_duplin_2021",

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import onomast
-from benchmarks.common import truth
+from benchmarks.common import CENSUS, truth
 
 MAIN = {
     "nc_orange_2022": ["democrat"],
@@ -68,6 +68,7 @@ def estimates(name: str, outcomes: list[str], draws: int) -> pd.DataFrame:
             race_ethnicity="label",
             reference="white",
             method="bisg",
+            pack=CENSUS,
         )
         rows = study.table("disparities").query("level == 'yes'")
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 import onomast
 from benchmarks.common import (
+    CENSUS,
     P,
     log_loss,
     share_error,
@@ -34,11 +35,11 @@ def held_out(records: pd.DataFrame, n_labels: int, seed: int) -> dict[str, float
     """Fit to `n_labels` random records, and judge both methods on the rest."""
     labelled = records.sample(n_labels, random_state=seed)
     rest = records.drop(labelled.index)
-    model = onomast.fit(labelled, race_ethnicity="race_ethnicity")
+    model = onomast.fit(labelled, race_ethnicity="race_ethnicity", pack=CENSUS)
     scores = {}
     for method, p in {
         "full": rest[P],
-        "learned": onomast.impute(rest.drop(columns=P), model=model)[P],
+        "learned": onomast.impute(rest.drop(columns=P), model=model, pack=CENSUS)[P],
     }.items():
         scores[f"{method} log loss"] = log_loss(rest["race_ethnicity"], p.to_numpy())
         scores[f"{method} share error"] = share_error(rest["race_ethnicity"], p.to_numpy())
@@ -47,7 +48,10 @@ def held_out(records: pd.DataFrame, n_labels: int, seed: int) -> dict[str, float
 
 def labels(args: argparse.Namespace, folder: Path) -> None:
     sets = {name: truth(name) for name in SIX_SETS}
-    sets = {name: records.join(onomast.impute(records)[P]) for name, records in sets.items()}
+    sets = {
+        name: records.join(onomast.impute(records, pack=CENSUS)[P])
+        for name, records in sets.items()
+    }
     for n in 100, 1000:
         draws = [(name, seed) for name in sets for seed in range(args.draws)]
         rows = [held_out(sets[name], n, seed) for name, seed in draws]

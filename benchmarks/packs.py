@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 import onomast
-from benchmarks.common import TEN_SETS, P, hand_till, log_loss, share_error, truth
+from benchmarks.common import CENSUS, TEN_SETS, P, hand_till, log_loss, share_error, truth
 from onomast.packs.collapsing import collapse_pack
 from onomast.packs.learning import learn_pack
 from onomast.packs.store import Pack, save_pack
@@ -34,7 +34,7 @@ def halves(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def measure(
-    records: pd.DataFrame, method: str = "full", pack: Path | str = "us", only: str | None = None
+    records: pd.DataFrame, method: str = "full", pack: Path | str = CENSUS, only: str | None = None
 ) -> dict[str, float]:
     p = onomast.impute(records[[only]] if only else records, method, pack=pack)[P].to_numpy()
     labels = records["race_ethnicity"]
@@ -47,7 +47,7 @@ def from_labels(scratch: Path) -> pd.DataFrame:
         (name, label): measure(truth(name), pack=pack)
         for name in TEN_SETS
         if name.startswith("tx_") and name != TEACHER
-        for label, pack in {"learned": learned, "census": "us"}.items()
+        for label, pack in {"learned": learned, "census": CENSUS}.items()
     }
     table = pd.DataFrame(rows).T.unstack()
     return pd.concat([table, table.mean().to_frame("mean").T])
@@ -55,7 +55,7 @@ def from_labels(scratch: Path) -> pd.DataFrame:
 
 def collapsed(scratch: Path) -> pd.DataFrame:
     roll, others = halves("nc_orange_2022")
-    scored = onomast.impute(roll)
+    scored = onomast.impute(roll, pack=CENSUS)
     rows = {method: measure(others, method, only="last_name") for method in ("surname", "full")}
     for min_count in 11, 1:
         pack = saved(collapse_pack(scored, min_count=min_count), scratch)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import onomast
-from benchmarks.common import TEN_SETS, truth
+from benchmarks.common import CENSUS, TEN_SETS, truth
 
 SETS = [*TEN_SETS, "fl_sample"]
 COLUMNS = ["first_name", "middle_name", "last_name", "zip", "county", "state", "race_ethnicity"]
@@ -51,7 +51,11 @@ def main() -> None:
         datasets = {name: inputs[name][version] for name in SETS}
         with tempfile.TemporaryDirectory() as out:
             study = onomast.run(
-                datasets, out=out, race_ethnicity="race_ethnicity", outcomes=["outcome"]
+                datasets,
+                out=out,
+                race_ethnicity="race_ethnicity",
+                outcomes=["outcome"],
+                pack=CENSUS,
             )
             results.append(study.table("group_shares").assign(version=version))
     shares = pd.concat(results, ignore_index=True)

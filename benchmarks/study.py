@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.metrics import log_loss
 
 import onomast
-from benchmarks.common import GROUPS, SHARED, TEN_SETS
+from benchmarks.common import CENSUS, GROUPS, SHARED, TEN_SETS
 
 
 def sets(folder: Path) -> None:
@@ -16,7 +16,7 @@ def sets(folder: Path) -> None:
     overall, by_group = [], []
     for name in [*TEN_SETS, "fl_sample", "ga_appling_2020", "fars_deaths"]:
         source = SHARED / "truth" / f"{name}.parquet"
-        study = onomast.run(source, out=folder, race_ethnicity="race_ethnicity")
+        study = onomast.run(source, out=folder, race_ethnicity="race_ethnicity", pack=CENSUS)
         scores = study.table("method_scores").set_index("method")
         row = {"set": name, "n": scores["n"]["full"], "chosen": scores["is_chosen"].idxmax()}
         for column in "log_loss", "hand_till_auc", "share_error":
@@ -52,7 +52,9 @@ def split(_: Path) -> None:
             "full, simple": {"split_rule": "simple"},
             "full, bayes": {},
         }.items():
-            p = onomast.impute(records, race="race", split=True, **options)["p_hispanic"]
+            p = onomast.impute(records, race="race", split=True, pack=CENSUS, **options)[
+                "p_hispanic"
+            ]
             loss = log_loss(truth, p.clip(1e-4, 1 - 1e-4))
             rows.append((name, len(p), rule, loss, p.mean(), truth.mean()))
     show(pd.DataFrame(rows, columns=["set", "n", "rule", "log_loss", "predicted", "true"]))

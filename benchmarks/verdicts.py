@@ -9,7 +9,7 @@ import tempfile
 import pandas as pd
 
 import onomast
-from benchmarks.common import TEN_SETS, truth
+from benchmarks.common import CENSUS, TEN_SETS, truth
 
 COLUMNS = ["first_name", "middle_name", "last_name", "zip", "county", "state", "race_ethnicity"]
 VOUCHERS = ["nc_duplin_2021", "tx_cities_2017", "tx_houston_2014"]
@@ -22,7 +22,7 @@ def misses(sets: dict[str, pd.DataFrame], n_labels: dict[str, int]) -> pd.DataFr
         for name, rows in sets.items()
     }
     with tempfile.TemporaryDirectory() as out:
-        study = onomast.run(shown, out=out, race_ethnicity="race_ethnicity")
+        study = onomast.run(shown, out=out, race_ethnicity="race_ethnicity", pack=CENSUS)
         verdicts, coverage = study.table("verdicts"), study.table("audit_coverage")
     true = pd.concat(sets, names=["dataset"]).groupby("dataset")["race_ethnicity"].value_counts()
     true = true.rename_axis(["dataset", "group_name"]).reset_index(name="n_true")
