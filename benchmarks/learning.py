@@ -1,6 +1,6 @@
 """What labels add, on people who took no part in fitting.
 
-python -m benchmarks.learning [labels] [crashes] [--draws 3]
+python -m benchmarks.learning [labels] [crashes] [--draws 10]
 """
 
 import argparse
@@ -87,7 +87,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (labels, crashes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--draws", type=int, default=3)
+    parser.add_argument("--draws", type=int, default=10)
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:

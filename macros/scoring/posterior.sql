@@ -14,9 +14,8 @@
     be independent within a group. The factors come from `places`, `nation` and <kind>_names.
 #}
 {% macro odds(g, method, evidence, kinds, is_nobody) %}
-    {% set kinds = kinds | select('in', evidence) | list %}
     {% set factors = [] %}
-    {% for kind in kinds %}
+    {% for kind in kinds if kind in evidence %}
         {% if method != 'full' %}
             {% do factors.append(kind ~ '_names.textbook_' ~ g) %}
         {% elif kind == 'last' %}
@@ -42,6 +41,7 @@
 {% macro surname_factor(g, has_first) %}
     {% set spouses = onomast.pack().smoothing.get('spouses', 0) %}
     {% set regional = (onomast.shared_surnames() or {}).get('odds', {}).get(g) %}
+    {# The sex comes from the first name, but counts as part of the surname's step. #}
     {% set female = 'first_names.female_share' if has_first else onomast.number(0.5) %}
     {% if spouses %}
         (last_names.ratio_{{ g }} + {{ onomast.number(spouses) }} * {{ female }} * (1 - last_names.ratio_{{ g }}))
