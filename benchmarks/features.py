@@ -45,6 +45,7 @@ def cases(folder: Path) -> dict[str, tuple[str, dict[str, Any]]]:
     whole_names = {"full_name": "person", "ignore": ["first_name", "last_name"]}
     features = LABELLED | {"features": ["age", "office"]}
     return {
+        "impute": ("impute", {}),
         "impute --full-name": (
             "impute",
             whole_names,
@@ -82,14 +83,12 @@ def measure(folder: Path, n: int) -> None:
         argv = [*ONOMAST, command, source, "--out" if command == "run" else "-o", output]
         argv += flags(keywords)
         timing = min(timed(argv, stderr=DEVNULL) for _ in range(2 if n < 10**5 else 1))
-        where = {"out": output} if command == "run" else {}
-        call = partial(getattr(onomast, command), frame, **where, **keywords)
-        seconds = timeit.timeit(call, number=1)
-        print(
-            f"{n:>10,}  {feature:42} command {timing.seconds:6.2f} s, {timing.peak_gb:.1f} GB; "
-            f"Python {seconds:6.2f} s",
-            flush=True,
-        )
+        line = f"{n:>10,}  {feature:42} command {timing.seconds:6.2f} s, {timing.peak_gb:.1f} GB"
+        if n <= 10**6:
+            where = {"out": output} if command == "run" else {}
+            call = partial(getattr(onomast, command), frame, **where, **keywords)
+            line += f"; Python {timeit.timeit(call, number=1):6.2f} s"
+        print(line, flush=True)
 
 
 if __name__ == "__main__":

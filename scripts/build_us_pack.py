@@ -2,7 +2,7 @@
 
 Usage: python scripts/build_us_pack.py [WHEEL_FOLDER]
 
-pip downloads any wheel that the folder lacks. docs/data.md lists the sources.
+pip downloads any wheel that the folder lacks. docs/methods.md lists the sources.
 """
 
 import json

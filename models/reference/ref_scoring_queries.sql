@@ -14,7 +14,9 @@
     {% endfor %}
 {% endfor %}
 {% for method in onomast.methods() %}
-    {% do variants.append((method, names + places, true)) %}
+    {% for n_names in [3, 4] %}
+        {% do variants.append((method, names[:n_names] + places, true)) %}
+    {% endfor %}
 {% endfor %}
 
 {% for method, roles, has_steps in variants %}

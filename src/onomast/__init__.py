@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from onomast.learning.fitting import fit
     from onomast.study import Study, run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["OnomastError", "Study", "fit", "impute", "run"]
 
 # Loaded on first use, so that the command starts quickly.

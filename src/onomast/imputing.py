@@ -28,7 +28,7 @@ Matches = Counter[tuple[str, str]]
 
 @dataclass
 class Options:
-    """How to impute. docs/scoring.md describes each."""
+    """How to impute. docs/reference.md describes each."""
 
     method: str | None = None
     split: bool = False

@@ -58,7 +58,7 @@ def project(tmp_path_factory):
     for name, sql in MODELS.items():
         (folder / f"models/{name}.sql").write_text(sql)
     write_seeds(isles(["hill", "shore"]), folder / "seeds", "isles")
-    manual = (ROOT / "docs/warehouses.md").read_text()
+    manual = (ROOT / "docs/reference.md").read_text()
     (folder / "macros").mkdir()
     (folder / "macros/seeds.sql").write_text(re.search(r"(?s)```jinja\n(.*?)```", manual)[1])
     with pytest.MonkeyPatch.context() as patch:

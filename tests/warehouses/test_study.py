@@ -104,7 +104,8 @@ def test_check_audits_what_the_warehouse_holds_now(studies, servers, tmp_path):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_documented_queries_give_rows(engine, studies, servers):
     studies(engine)
-    queries = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs/queries.md").read_text())
+    manual = (ROOT / "docs/reference.md").read_text().partition("\n## Queries\n")[2]
+    queries = re.findall(r"(?s)```sql\n(.*?)```", manual)
     assert len(queries) > 5
     for query in queries:
         found = servers(engine).sql(re.sub(r"\b(from|join) (?!raw\.)", r"\1 study.", query))

@@ -13,7 +13,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for role in ROLES:
         columns.add_argument(flag(role), metavar="COL")
-    parser.add_argument("--pack", default="us", help="us (the default), us4 or a pack's folder")
+    parser.add_argument("--pack", default="us", help="us (the default), us4, us_census or a folder")
     add_reading_arguments(parser)
 
 

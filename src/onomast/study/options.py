@@ -27,7 +27,7 @@ _AS_GIVEN = (
 
 @dataclass
 class StudyOptions:
-    """docs/study.md describes each. None leaves a setting at its default in dbt."""
+    """docs/reference.md describes each. None leaves a setting at its default in dbt."""
 
     outcomes: Sequence[str] = ()
     by: str | None = None

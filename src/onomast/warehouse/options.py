@@ -12,7 +12,7 @@ from onomast.roles import flag
 
 @dataclass
 class Warehouse:
-    """A target of a dbt profile. docs/warehouses.md describes each field."""
+    """A target of a dbt profile. docs/reference.md describes each field."""
 
     profile: str
     target: str | None = None
