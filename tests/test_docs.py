@@ -11,7 +11,11 @@ import pytest
 
 from onomast.project import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md")), *PROJECT.glob("examples/*/*.md")]
+PAGES = [
+    PROJECT / "README.md",
+    *sorted(PROJECT.glob("docs/**/*.md")),
+    *PROJECT.glob("examples/*/*.md"),
+]
 
 
 @pytest.mark.parametrize(

@@ -67,11 +67,21 @@ def test_a_fault_late_in_a_large_file_is_not_quoted(impute, tmp_path):
 
 def test_a_large_parquet_file_comes_back_as_pandas_wrote_it(impute, tmp_path):
     numbers = pd.Series(range(ROWS), pd.RangeIndex(5, ROWS + 5), "Int32").mask(lambda n: n % 7 == 0)
-    records = pd.DataFrame({"surname": "Bell", "n": numbers, "day": date(2020, 1, 2)})
+    records = pd.DataFrame({"surname": "Bell", "record_id": numbers, "day": date(2020, 1, 2)})
     records.to_parquet(path := tmp_path / "in.parquet", row_group_size=30_000)
     result = pd.read_parquet(impute(path, out="out.parquet"))
     pd.testing.assert_frame_equal(result[list(records)], records)
     assert result["name_match"].dtype == "str"
+
+
+@pytest.mark.parametrize(
+    "cell", ["interval 3 day", "[1, 2]", "1.50", "timestamp '2020-01-02 03:04:05.678'"]
+)
+def test_a_large_file_may_have_any_type(impute, tmp_path, cell):
+    path = tmp_path / "in.parquet"
+    duckdb.sql(f"select 'Bell' as surname, {cell} as x from range(210000)").to_parquet(str(path))
+    found = duckdb.read_csv(impute(path), all_varchar=True).select("x").distinct()
+    assert found.fetchall() == duckdb.sql(f"select ({cell})::varchar").fetchall()
 
 
 def test_the_input_is_never_replaced(impute, tmp_path):

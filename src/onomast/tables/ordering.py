@@ -17,7 +17,7 @@ MOST_RUNS = 2_000
 Result = TypeVar("Result")
 
 
-class _SortNeededError(Exception):
+class _SortNeededError(OSError):
     """The runs are too short to queue, as when a join spills to disk, or the stream broke."""
 
 
@@ -72,4 +72,4 @@ def _batches(stream: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
             raise KeyboardInterrupt from None
         # Arrow keeps only the message, which may quote a name. A sort meets the same fault before
         # it streams, and so raises DuckDB's own kind of error.
-        raise _SortNeededError from None
+        raise _SortNeededError("The result could not be read. Check memory and disk.") from None

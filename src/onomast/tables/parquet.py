@@ -11,9 +11,15 @@ BATCH = 250_000
 
 
 def write_parts(
-    path: Path, notes: dict[str, str], is_final: bool, schema: pa.Schema, parts: Iterator[pa.Table]
+    path: Path,
+    headers: list[str],
+    notes: dict[str, str],
+    is_final: bool,
+    schema: pa.Schema,
+    parts: Iterator[pa.Table],
 ) -> None:
     """Write each part as a row group. A file that is only a step on the way is not compressed."""
+    schema = pa.schema(zip(headers, schema.types, strict=True))
     # Probabilities seldom repeat, and a category is written as a dictionary in any case.
     repeating = [
         field.name
@@ -25,7 +31,7 @@ def write_parts(
     with pq.ParquetWriter(path, schema, compression=compression, **options) as writer:
         writer.add_key_value_metadata(notes)
         for part in parts:
-            writer.write_table(part)
+            writer.write_table(part.rename_columns(headers))
 
 
 def write_beside(source: Path, added: duckdb.DuckDBPyRelation, path: Path) -> None:

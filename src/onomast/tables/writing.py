@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -20,6 +21,8 @@ PARQUET_OPTIONS = "format parquet, write_bloom_filter false, dictionary_size_lim
 # Up to here, a sort costs less than loading Arrow.
 MOST_SORTED = 200_000
 PLAIN_TYPES = {"VARCHAR", "BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "DATE"}
+# These are the same after a trip through Arrow, as an interval is not.
+ARROW_TYPES = PLAIN_TYPES | {"FLOAT", "DECIMAL", "TIMESTAMP", "TIMESTAMP_NS"}
 
 
 def check_output(path: Path, inputs: list[Path]) -> None:
@@ -58,10 +61,12 @@ def write_in_order(
     The query gives record_id, the table's columns and `added`.
     """
     columns = [f"c{i}" for i in range(len(table.headers))] + added
-    names = map(identifier, distinct_headers(table.headers + added))
-    renamed = ", ".join(f"{c} as {name}" for c, name in zip(columns, names, strict=True))
+    headers = distinct_headers(table.headers + added)
     notes = _notes(con, table) if is_final else {}
-    if n_records <= MOST_SORTED:
+    if n_records <= MOST_SORTED or not _types(con, table) <= ARROW_TYPES:
+        renamed = ", ".join(
+            f"{c} as {identifier(h)}" for c, h in zip(columns, headers, strict=True)
+        )
         options = "".join(f", kv_metadata {{{key}: {literal(notes[key])}}}" for key in notes)
         con.execute(
             f"copy (select {renamed} from ({rows}) as scored order by scored.record_id) "
@@ -71,8 +76,8 @@ def write_in_order(
         from onomast.tables.ordering import in_order
         from onomast.tables.parquet import write_parts
 
-        query = f"select record_id, {renamed} from ({rows})"
-        in_order(con, query, partial(write_parts, path, notes, is_final))
+        query = f"select record_id, {', '.join(columns)} from ({rows})"
+        in_order(con, query, partial(write_parts, path, headers, notes, is_final))
     written = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
     return f"{written} as written({', '.join(columns)})"
 
@@ -81,9 +86,9 @@ def needs_converting(con: duckdb.DuckDBPyConnection, table: Table, path: Path) -
     """Whether `write_in_order` alone would give the wrong format, or change a column's type."""
     if file_format(path) != "parquet":
         return True
-    types = {str(kind) for kind in con.sql(f"from {table.view}").types}
     return table.format == "parquet" and (
-        not types <= PLAIN_TYPES or "categorical" in _notes(con, table).get("pandas", "")
+        not _types(con, table) <= PLAIN_TYPES
+        or "categorical" in _notes(con, table).get("pandas", "")
     )
 
 
@@ -118,6 +123,10 @@ def convert(
         frame = con.sql(f"from {rows}").df().set_axis(distinct_headers(headers), axis=1)
         stored = dict(original or {"frame": frame.iloc[:, : -len(added)]})
         write_stata(path, stored.pop("frame").join(frame.iloc[:, -len(added) :]), **stored)
+
+
+def _types(con: duckdb.DuckDBPyConnection, table: Table) -> set[str]:
+    return {re.sub(r"\([\d, ]+\)$", "", str(kind)) for kind in con.sql(f"from {table.view}").types}
 
 
 def _text_options(path: Path, headers: list[str], is_empty: bool) -> str:
