@@ -66,6 +66,7 @@ def study(files, tmp_path_factory):
         controls=["grade"],
         by="court",
         reference="White",
+        method="full",  # or "known" and "twice" might rest on different methods
         **{"race": "race", "ethnicity": "ethnicity", "weight": "w", "cluster": "person"},
     )
 
