@@ -8,3 +8,4 @@ macros:
       - {name: relation, type: any, description: "A ref, a source, or a query in brackets."}
       - {name: method, type: string, description: "full (the default), surname, geography, bisg or bifsg."}
       - {name: explain, type: bool, description: Whether to add the probabilities after each step.}
+      - {name: assume, type: any, description: "One place for the records that have none, as in 'county=12011'."}

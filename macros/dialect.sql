@@ -133,10 +133,13 @@
     {% endcall %}
 {% endmacro %}
 
-{# Replaces a table's rows, keeping its grants and the views on it. #}
+{#
+    Replaces a table's rows, keeping its grants and the views on it. After a truncate, a reader whose
+    snapshot is older would see none.
+#}
 {% macro refill(table, source) %}{{ return(adapter.dispatch('refill', 'onomast')(table, source)) }}{% endmacro %}
 {% macro default__refill(table, source) -%}
-    truncate {{ table }}; insert into {{ table }} select * from {{ source }}
+    delete from {{ table }}; insert into {{ table }} select * from {{ source }}
 {%- endmacro %}
 
 {# Inserts a seed's rows. #}

@@ -3,9 +3,10 @@
 
         {{ onomast.impute(ref('defendants'), last_name='surname', zip='home_zip') }}
 #}
-{% macro impute(relation, method='full', explain=false) %}
+{% macro impute(relation, method='full', explain=false, assume=none) %}
     {% do run_query(onomast.session_settings()) if execute and onomast.session_settings() %}
-    with {{ onomast.score(relation, onomast.find_roles(relation, kwargs), [method], explain) }}
+    {% set reading = onomast.read_places(relation, onomast.find_roles(relation, kwargs), kwargs | length > 0, assume) %}
+    with {{ onomast.score(relation, reading.roles, [method], explain, reading) }}
 
     select
         {% for column in onomast.column_names(relation) %}

@@ -1,36 +1,25 @@
-{# The var onomast_<name>. Defaults live here, as a user's model cannot see our dbt_project.yml. #}
+{# The var onomast_<name>. A user's model cannot see our dbt_project.yml, so defaults come from `spec`. #}
 {% macro setting(name, default=none) %}
-    {% set defaults = {
-        'pack': 'us',
-        'ignore': [],
-        'python_models': project_name == 'onomast' and target.type == 'duckdb',
-        'outcomes': [],
-        'controls': [],
-        'features': [],
-        'compare': [],
-        'labels': 'self-reported',
-        'label_map': {},
-        'split_rule': 'bayes',
-        'bin_width': 0.2,
-        'min_cell': 11,
-        'benchmarks': [],
-        'display_groups': {},
-        'provenance': {},
-        'roc_thresholds': [],
-    } %}
-    {% if not var.has_var('onomast_relation') %}
-        {# The columns of the generated records, which serve until a relation is named. #}
-        {% do defaults.update({'dataset': 'dataset', 'race': 'race', 'ethnicity': 'ethnicity', 'outcomes': ['evicted']}) %}
-    {% endif %}
-    {{ return(var('onomast_' ~ name, defaults.get(name, default))) }}
+    {% set given = var('onomast_' ~ name, none) %}
+    {% if given is not none %}{{ return(given) }}{% endif %}
+    {# Until a relation is named, the study is of generated records with these columns. #}
+    {% set demo = {'dataset': 'dataset', 'race': 'race', 'ethnicity': 'ethnicity', 'outcomes': ['evicted']} %}
+    {% if name in demo and not var.has_var('onomast_relation') and not var.has_var('onomast_' ~ name) %}{{ return(demo[name]) }}{% endif %}
+    {% if name == 'python_models' %}{{ return(project_name == 'onomast' and target.type == 'duckdb') }}{% endif %}
+    {{ return(onomast.spec().defaults.get(name, default)) }}
 {% endmacro %}
 
-{% macro name_roles() %}
-    {{ return(['first_name', 'middle_name', 'last_name', 'full_name']) }}
-{% endmacro %}
+{% macro name_roles() %}{{ return(onomast.spec().name_roles) }}{% endmacro %}
+{% macro place_roles() %}{{ return(onomast.spec().place_roles) }}{% endmacro %}
+{% macro label_roles() %}{{ return(onomast.spec().label_roles) }}{% endmacro %}
 
-{% macro place_roles() %}
-    {{ return(['block', 'block_group', 'tract', 'zip', 'county', 'state', 'place']) }}
+{# Role -> column, for the names and places that the vars name. #}
+{% macro named_roles() %}
+    {% set named = {} %}
+    {% for role in onomast.name_roles() + onomast.place_roles() if onomast.setting(role) %}
+        {% do named.update({role: onomast.setting(role)}) %}
+    {% endfor %}
+    {{ return(named) }}
 {% endmacro %}
 
 {# A relation's columns; none while dbt parses. #}

@@ -16,7 +16,7 @@ import us_names
 import us_places
 from us_sources import GROUPS
 
-from onomast.packs.manifest import SEEDS, Manifest
+from onomast.packs.manifest import BUILT_IN, SEEDS, Manifest
 from onomast.packs.store import Pack, check_pack, write_seeds
 
 HISPANIC_ADULTS = {
@@ -38,7 +38,11 @@ def manifest(rural_south: list[str]) -> Manifest:
     for variant in changes.values():
         if unused := variant.pop("without_sources", None):
             variant["sources"] = [s for s in us["sources"] if s["title"] not in unused]
-    return dict(us, variants=changes | {"us4_v1": changes["us4"] | changes["us_v1"]})
+    for name in BUILT_IN:
+        pack, _, edition = name.partition("_v")
+        if edition:
+            changes[name] = changes.get(pack, {}) | changes[f"us_v{edition}"]
+    return dict(us, variants=changes)
 
 
 def name_tables(wheels: Path) -> dict[str, pd.DataFrame]:
@@ -57,7 +61,11 @@ def name_tables(wheels: Path) -> dict[str, pd.DataFrame]:
 def main(wheels: Path) -> None:
     places = us_places.places(wheels)
     codes = {level: pd.Index(rows["code"]) for level, rows in places.groupby("level")}
-    aliases = [us_places.zip_aliases(wheels, codes), us_places.named_aliases(wheels, codes)]
+    aliases = [
+        us_places.zip_aliases(wheels, codes),
+        us_places.named_aliases(wheels, codes),
+        us_places.connecticut_aliases(codes),
+    ]
     tables = name_tables(wheels) | {
         "places": places,
         "place_aliases": pd.concat(aliases),

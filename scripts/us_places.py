@@ -21,6 +21,20 @@ OLD_COUNTIES = {"12025": "12086", "46113": "46102", "02270": "02158", "51515": "
 SOUTH = "01 05 10 12 13 21 22 24 28 37 45 47 51 54"
 SMALL_COUNTY = 100_000
 COUNTY_KINDS = " (County|Parish|City and Borough|Borough|Census Area|Municipality|Municipio|city)$"
+# What people call some counties, or the cities that fill them.
+EVERYDAY_NAMES = {
+    "06075": ["San Francisco city"],
+    "08031": ["Denver city"],
+    "11001": ["Washington", "Washington DC", "DC"],
+    "12086": ["Dade", "Dade County"],
+    "22071": ["New Orleans", "New Orleans city"],
+    "36047": ["Brooklyn", "Brooklyn Borough"],
+    "36061": ["Manhattan", "Manhattan Borough"],
+    "36085": ["Staten Island", "Staten Island Borough"],
+    "42101": ["Philadelphia city"],
+}
+# These took the place of Connecticut's counties in 2022.
+PLANNING_REGIONS = [f"091{n}0" for n in range(1, 10)]
 STATES = (
     "AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ "
     "NM NY NC ND OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY PR"
@@ -100,15 +114,30 @@ def named_aliases(wheels: Path, codes: dict[str, pd.Index]) -> pd.DataFrame:
         for (code, name), letters in zip(states.items(), STATES.split(), strict=True)
         for alias in (name, letters)
     ]
+    rows += [("state", alias, "11") for alias in ("Washington DC", "Wash DC")]
     rows += [("county", old, new) for old, new in OLD_COUNTIES.items()]
     for state, name, county in table[["state_code", "county", "county_code"]].to_numpy():
-        names = {name, re.sub(COUNTY_KINDS, "", name)}
-        names |= {re.sub("^St[.] ", "Saint ", name) for name in names}
         code = OLD_COUNTIES.get(state + county, state + county)
+        bare = re.sub(COUNTY_KINDS, "", name)
+        names = {name, bare, *EVERYDAY_NAMES.get(code, [])}
+        if name != bare and not name.endswith(" city"):
+            names.add(f"{bare} County")
+        names |= {re.sub("^St(e?)[.] ", r"Saint\1 ", name) for name in names}
         # The bare name serves files with no state. The SQL drops an alias that two places share.
         rows += [("county", prefix + name, code) for name in names for prefix in ("", f"{state} ")]
     aliases = pd.DataFrame(sorted(set(rows)), columns=["level", "alias", "to_code"])
     return aliases.assign(to_level=aliases["level"])
+
+
+def connecticut_aliases(codes: dict[str, pd.Index]) -> pd.DataFrame:
+    """A planning region stands for the state. Smaller places kept the rest of their codes."""
+    rows = [("county", region, "state", "09") for region in PLANNING_REGIONS]
+    for level in "tract", "block_group":
+        old = codes[level][codes[level].str.startswith("09")]
+        # Only tracts of open water share their digits with another.
+        old = old[~old.str[5:].duplicated(keep=False)]
+        rows += [(level, new + code[5:], level, code) for new in PLANNING_REGIONS for code in old]
+    return pd.DataFrame(rows, columns=["level", "alias", "to_level", "to_code"])
 
 
 def rural_south(places: pd.DataFrame) -> list[str]:

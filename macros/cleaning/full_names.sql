@@ -10,8 +10,8 @@
     {% set odds_to_turn = 20 %}
 
     {# Two or three plain words that no rule mentions pass through the dear steps as nulls. #}
-    {% set rules = ['titles', 'suffixes', 'degrees', 'asides', 'businesses'] %}
-    {% set mentioned = ['AND'] %}
+    {% set rules = ['titles', 'title_names', 'suffixes', 'suffix_names', 'degrees', 'asides', 'businesses'] %}
+    {% set mentioned = ['AND'] + onomast.stand_ins() %}
     {% for rule in rules if onomast.rule(rule) %}{% do mentioned.append(onomast.rule(rule)) %}{% endfor %}
     sorted_full_names as (
         select
@@ -37,6 +37,9 @@
     single_full_names as (
         {% set one = onomast.without('onomast_words', onomast.rule('comma_degrees'), '^([^,]+ [^,]+|.+,.+),', '$', '$1') %}
         {% set one = onomast.without_honorifics(one) %}
+        {# Judge and Senior are names too, so they go only where two other names are left. #}
+        {% set one = onomast.without(one, onomast.rule('title_names'), '^', ' ([^,&]+ [^ ,&]{2,})$', '$1') %}
+        {% set one = onomast.without(one, onomast.rule('suffix_names'), '^([^ ].*[ ,][^ ,]{2,}) ', '$', '$1') %}
         {% set one = onomast.substitute(one, '^([^ ,&]+(?: [A-Z])?) ?&.*?[^ &] (' ~ surname ~ ')$', '$1 $2') %}
         select
             *,
@@ -67,6 +70,7 @@
         select
             *,
             case
+                when {{ onomast.is_stand_in("replace(onomast_words, ',', ' ')") }} or {{ onomast.is_sheet_error('onomast_untidy') }} then ','
                 when {{ onomast.is_business('onomast_words') }} then replace(onomast_words, ',', ' ') || ','
                 when onomast_person like '%,%' and onomast_words is null then onomast_person
                 when onomast_person like '%,%' then {{ onomast.substitute('onomast_person', ', *(?:, *)*', ',') }}

@@ -13,7 +13,9 @@
 
 {# The same with no spaces: the form in which names and places are looked up. #}
 {% macro lookup_key(text) %}
-    {{ return("replace(" ~ onomast.words(text) ~ ", ' ', '')") }}
+    {# Nearly all are plain already, and are spared the cleaning. #}
+    {% set cleaned = "replace(" ~ onomast.words(text) ~ ", ' ', '')" %}
+    {{ return('case when ' ~ onomast.matches(text, '^[A-Z0-9]*$') ~ ' then ' ~ text ~ ' else ' ~ cleaned ~ ' end') }}
 {% endmacro %}
 
 {# Upper-case text without accents. A table, because not every engine can decompose Unicode. #}

@@ -9,6 +9,20 @@
     {{ return(onomast.matches(words, '(^|[ ,-])(?:' ~ marks ~ ')($|[ ,-])') if marks else 'false') }}
 {% endmacro %}
 
+{# The pack's patterns for words that stand in for any name, such as UNKNOWN. #}
+{% macro stand_ins() %}
+    {{ return(onomast.pack().rules.get('placeholders', {}).get('any', [])) }}
+{% endmacro %}
+
+{# Whether the words are nothing but such stand-ins. #}
+{% macro is_stand_in(words) %}
+    {% set stand_ins = onomast.stand_ins() | join('|') %}
+    {{ return(onomast.matches(words, '^(?:(?:' ~ stand_ins ~ ')(?: |$))+$') if stand_ins else 'false') }}
+{% endmacro %}
+
+{# Whether a cell is a spreadsheet's error, such as #NULL!, whose word may be a real name. #}
+{% macro is_sheet_error(text) %}{{ return(onomast.matches(text, '^#[A-Z0-9/_]+[!?]$')) }}{% endmacro %}
+
 {# Words, with & and any marks in `keep`, up to an aside such as "aka" or "et al". #}
 {% macro without_asides(text, keep) %}
     {% set words = "replace(" ~ onomast.words(text, '&' ~ keep) ~ ", ' AND ', ' & ')" %}
@@ -63,11 +77,12 @@
     untitled_names as (
         {% set one = onomast.without('words', onomast.rule('comma_degrees'), ' ?, ?', '$', '') %}
         {% set one = onomast.without_honorifics(one) %}
+        {% set one = onomast.without(one, onomast.rule('suffix_names'), '([^ ,]{3}) ', '$', '$1') %}
         {% set one = onomast.substitute(one, '^([A-Z]) ?&.* |^&|&.*', '$1 ') %}
         select
             kind,
             raw_name,
-            {{ onomast.is_business('words') }} as is_business,
+            {{ onomast.is_business('words') }} and not {{ onomast.is_stand_in('words') }} as is_business,
             trim({{ onomast.substitute(one, '[ ,]+', ' ') }}) as words
         from worded_names
         {{ onomast.fence() }}
@@ -75,8 +90,10 @@
 
     {# An initial after a name is no part of it: DANIEL A is not DANIELA. #}
     real_names as (
-        {% set fillers = (placeholders.get('any', []) + ['[0-9]+']) | join('|') %}
-        {% set real = onomast.without("' ' || words || ' '", '(?:(?:' ~ fillers ~ ') )+', after='') %}
+        {% set fillers = (onomast.stand_ins() + ['[0-9]+']) | join('|') %}
+        {% set untitled = onomast.without('words', onomast.rule('title_names'), '^', ' ([^ ]{2})', '$1') %}
+        {% set spaced = "' ' || case when kind = 'first' then " ~ untitled ~ " else words end || ' '" %}
+        {% set real = onomast.without(spaced, '(?:(?:' ~ fillers ~ ') )+', after='') %}
         select
             kind,
             raw_name,
@@ -84,7 +101,7 @@
             words as typed_words,
             case
                 when words is null then coalesce(upper(raw_name), '')
-                when is_business then ''
+                when is_business or {{ onomast.is_sheet_error('raw_name') }} then ''
                 {% for kind, stand_ins in placeholders.items() if kind != 'any' %}
                     when kind = {{ onomast.literal(kind) }} and {{ onomast.matches('words', '^(?:' ~ stand_ins | join('|') ~ ')$') }} then ''
                 {% endfor %}

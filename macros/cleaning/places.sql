@@ -4,10 +4,31 @@
     {{ return(onomast.substitute(bare, '([0-9]),([0-9]{3})', '$1$2')) }}
 {% endmacro %}
 
+{# Text after each (pattern, replacement) in turn, such as a level's CITY OF X to X CITY. #}
+{% macro respelt(text, rewrites) %}
+    {% set sql = namespace(text=text) %}
+    {% for pattern, replacement in rewrites %}
+        {% set sql.text = onomast.substitute(sql.text, pattern, replacement) %}
+    {% endfor %}
+    {{ return(sql.text) }}
+{% endmacro %}
+
 {# The form in which a place is looked up. Leading zeros go, since spreadsheets lose them. #}
 {% macro place_key(text) %}
     {{ return(onomast.substitute(onomast.lookup_key(text), '^0+([0-9]+)$', '$1')) }}
 {% endmacro %}
+
+{# A tract as the Census displays it, as in 301 or 3.01, with the suffix that a whole number leaves off. #}
+{% macro with_tract_suffix(text) %}
+    {{ return(onomast.substitute(text, '^ *([0-9]{1,4})(?:[.]0)? *$', '$1.00')) }}
+{% endmacro %}
+
+{# Whether a cell names a state or country, and not the pack's own country. #}
+{% macro names_a_place(text) -%}
+    {%- set words = onomast.words(text) -%}
+    {%- set vague = onomast.pack().get('country', []) + onomast.pack().get('territories', []) + onomast.stand_ins() + ['NAN?', 'NULL', 'UN', 'ZZ', '[0-9 ]*', '.'] -%}
+    coalesce(not {{ onomast.matches(words, '^(?:' ~ vague | join('|') ~ ')$') }}, false)
+{%- endmacro %}
 
 {# A postal code without its extension. Eight digits are a ZIP+4 that lost a zero. #}
 {% macro without_extension(code, level) %}
@@ -29,8 +50,9 @@
     case
         when {{ onomast.matches(code, '^[0-9]{' ~ (digits - 1) ~ ',' ~ digits ~ '}$') }} then lpad({{ code }}, {{ digits }}, '0')
         {% if parent_code %}
-            when {{ onomast.matches(code, '^(?:[0-9]{1,' ~ own ~ '}|[0-9]{1,4}[.][0-9]{2})$') }}
-                then {{ parent_code }} || lpad(replace({{ code }}, '.', ''), {{ own }}, '0')
+            when {{ onomast.matches(code, '^[0-9]{1,' ~ own ~ '}$') }} then {{ parent_code }} || lpad({{ code }}, {{ own }}, '0')
+            when {{ onomast.matches(code, '^[0-9]{1,4}[.][0-9]{1,2}$') }} and {{ own }} = 6
+                then {{ parent_code }} || lpad(split_part({{ code }}, '.', 1), 4, '0') || rpad(split_part({{ code }}, '.', 2), 2, '0')
         {% endif %}
     end
 {% endmacro %}

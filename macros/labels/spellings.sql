@@ -1,7 +1,3 @@
-{% macro label_roles() %}
-    {{ return(['race_ethnicity', 'race', 'ethnicity']) }}
-{% endmacro %}
-
 {# A label without its case, spaces and punctuation. A number loses only a trailing ".0". #}
 {% macro label_key(text) -%}
     case
@@ -10,6 +6,14 @@
         else {{ onomast.substitute(onomast.lower(text), "[\t\n\r \u00a0_,/().'’?*:;#<>–—-]") }}
     end
 {%- endmacro %}
+
+{# The group that holds people of several races, or '' if the pack has none. #}
+{% macro multiracial_group() %}
+    {% for group in onomast.output_groups() if onomast.pack().get('multiracial') in group.parts %}
+        {{ return(group.slug) }}
+    {% endfor %}
+    {{ return('') }}
+{% endmacro %}
 
 {# Rows of text as a relation. #}
 {% macro text_rows(columns, rows) -%}

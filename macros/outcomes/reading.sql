@@ -27,22 +27,15 @@
     'not stated', 'not available', 'not applicable', 'undisclosed', '#value!', '#div/0!', '#ref!'
 {%- endmacro %}
 
-{# Lower-case text without currency, per cent or spaces. Accounts write -3 as (3) or 3-, and 0 as $ -. #}
+{# Lower-case text without currency, per cent or spaces, and with any minus in front. #}
 {% macro bare_number(text) -%}
-    {%- set zeroed = onomast.substitute(text, '^[$£€] *-$|^- *€$', '0') -%}
-    {%- set bare = onomast.substitute(zeroed, '(us|nz|au?|ca?)[$]|usd|nzd|aud|cad|eur|gbp|[$£€% \u00a0\u202f]') -%}
-    {%- set signed = onomast.substitute(bare, '^[(](.+)[)]$', '-$1') -%}
-    replace({{ onomast.substitute(signed, '^(.+)-$', '-$1') }}, '−', '-')
+    {{ onomast.respelt(text, onomast.spec().number_rewrites) }}
 {%- endmacro %}
 
-{# Text as a double, or null. `mark` is the decimal mark; the other one may group thousands. #}
+{# Bare text as a double, or null. `mark` is the decimal mark; the other one may group thousands. #}
 {% macro read_number(text, mark) -%}
-    {%- set grouping = ',' if mark == '.' else '.' -%}
-    {%- set digits = '([0-9]{1,30}|[1-9][0-9]{0,2}([' ~ grouping ~ '][0-9]{3}){1,9})' -%}
-    {%- set fraction = '[' ~ mark ~ '][0-9]{0,30}' -%}
-    {%- set pattern = '^[-+]?(' ~ digits ~ '(' ~ fraction ~ ')?|[' ~ mark ~ '][0-9]{1,30})(e[-+]?[0-9]{1,2})?$' -%}
     case
-        when {{ onomast.matches(text, pattern) }}
-            then cast(replace(replace({{ text }}, '{{ grouping }}', ''), ',', '.') as {{ onomast.type_double() }})
+        when {{ onomast.matches(text, onomast.spec().numbers[mark]) }}
+            then cast(replace(replace({{ text }}, '{{ ".," | replace(mark, "") }}', ''), ',', '.') as {{ onomast.type_double() }})
     end
 {%- endmacro %}

@@ -3,14 +3,14 @@
     {% set outcomes = onomast.study_columns('outcomes') %}
     {% set names = outcomes | map(attribute='name') | list %}
     {% set controls = onomast.study_columns('controls') %}
-    {% for name in controls | map(attribute='name') | list + [onomast.setting('by')] if name in names %}
+    {% for name in controls | map(attribute='name') | list + onomast.listed('by') if name in names %}
         {{ onomast.refuse('Column "' ~ name ~ '" is an outcome, so it cannot also be a control or the --by column. Name it once.') }}
     {% endfor %}
     {% for name in names if names.count(name) > 1 %}
         {{ onomast.refuse('The outcome "' ~ name ~ '" is given twice. Name it once.') }}
     {% endfor %}
+    {% do onomast.named_reference() %}
     {% if execute and outcomes %}
-        {% do onomast.named_reference() %}
         {% set facts = {} %}
         {% set query %}
             select
@@ -25,15 +25,15 @@
             {% do facts.update({row[0]: {'type': row[1], 'n_values': row[2] | int, 'n_unread': row[3] | int}}) %}
         {% endfor %}
         {% for column in onomast.analysed_columns() %}
-            {% do onomast.refuse_unusable_column(column, facts.get(column.alias), column in outcomes) %}
+            {% do onomast.refuse_unusable_column(readings, column, facts.get(column.alias), column in outcomes) %}
         {% endfor %}
         {% if facts.get('stratum', {}).get('n_values', 0) > 300 %}
-            {{ onomast.refuse('--by column "' ~ onomast.setting('by') ~ '" has ' ~ facts.stratum.n_values ~ ' values, and the limit is 300. Group them into bands.') }}
+            {{ onomast.refuse('--by column "' ~ onomast.listed('by') | first ~ '" has ' ~ facts.stratum.n_values ~ ' values, and the limit is 300. Group them into bands.') }}
         {% endif %}
     {% endif %}
 {% endmacro %}
 
-{% macro refuse_unusable_column(column, facts, is_outcome) %}
+{% macro refuse_unusable_column(readings, column, facts, is_outcome) %}
     {% set kind = 'outcome' if is_outcome else 'control' %}
     {% set subject = kind | capitalize ~ ' "' ~ column.name ~ '"' %}
     {% set flag = '--' ~ kind ~ ' "' ~ column.name ~ ':' %}
@@ -48,7 +48,7 @@
         {{ onomast.refuse(subject ~ ' looks like an identifier: ' ~ facts.n_values ~ ' whole numbers that hardly repeat or run without a gap. Name another column, or use ' ~ flag ~ 'number" if they are amounts.') }}
     {% elif facts.n_unread %}
         {% set wanted = 'a number' if facts.type == 'number' else 'yes or no' %}
-        {{ onomast.refuse(subject ~ ' is not ' ~ wanted ~ ' in ' ~ facts.n_unread ~ ' of its records. Correct or blank those cells, or use ' ~ flag ~ 'category".') }}
+        {{ onomast.refuse(subject ~ ' is not ' ~ wanted ~ ' in ' ~ facts.n_unread ~ ' of its records' ~ onomast.unread_datasets(readings, column.alias) ~ '. Correct or blank those cells, or use ' ~ flag ~ 'category".') }}
     {% elif is_outcome and facts.n_values < 2 %}
         {{ onomast.refuse(subject ~ ' is constant, so no group can differ in it. If a blank means no, fill the blanks in; otherwise name another column.') }}
     {% elif facts.type == 'category' and facts.n_values > limit %}
@@ -56,11 +56,24 @@
     {% endif %}
 {% endmacro %}
 
+{# Which datasets hold values of a column that could not be read, as the end of a sentence. #}
+{% macro unread_datasets(readings, alias) %}
+    {% set query %}
+        select distinct records.dataset
+        from {{ ref('onomast', 'stg_onomast__records') }} as records
+        inner join {{ readings }} as readings on records.{{ alias }} = readings.raw_value
+        where readings.column_id = '{{ alias }}' and readings.level is null and readings.number is null
+    {% endset %}
+    {{ return(' (in ' ~ run_query(query).rows | map('first') | sort | join(', ') ~ ')') }}
+{% endmacro %}
+
 {# The slug of the group that the user named for comparison, in any of its spellings, or none. #}
 {% macro named_reference() %}
     {% set named = onomast.setting('reference') %}
+    {# Read even while dbt parses, so that it knows to wait for the pack's seed. #}
+    {% set groups = onomast.output_groups() %}
     {% if named and execute %}
-        {% for group in onomast.output_groups() if named | string | trim | lower in [group.slug, group.name | lower] %}
+        {% for group in groups if named | string | trim | lower in [group.slug, group.name | lower] %}
             {{ return(group.slug) }}
         {% endfor %}
         {{ onomast.refuse('The reference "' ~ named ~ '" is not a group of the pack. Use one of ' ~ onomast.groups() | join(', ') ~ '.') }}

@@ -22,7 +22,11 @@
         {% endset %}
         {% set found = run_query(query).rows %}
         {% set manifest = fromjson(found[0][0], {}) if found else {} %}
-        {% do manifest.update(manifest.pop('variants', {}).get(onomast.setting('pack'), {})) %}
+        {% set name, variants = onomast.setting('pack'), manifest.pop('variants', {}) %}
+        {% if variants and name != 'us' and name not in variants %}
+            {{ onomast.refuse('There is no pack ' ~ name ~ '. Use one of us, ' ~ variants | join(', ') ~ '.') }}
+        {% endif %}
+        {% do manifest.update(variants.get(name, {})) %}
         {% if manifest.get('format') != 1 %}
             {{ exceptions.raise_compiler_error(
                 'onomast_pack is not a pack of format 1. Check it with `onomast pack show`.'
@@ -41,7 +45,7 @@
 {# The seed that holds a table. The packs that ship are variants of `us`, and share its seeds. #}
 {% macro pack_seed(table) %}
     {% set pack = onomast.setting('pack') %}
-    {{ return('onomast_' ~ ('us' if pack in ['us4', 'us_census', 'us_v1', 'us4_v1'] else pack) ~ '_' ~ table) }}
+    {{ return('onomast_' ~ modules.re.sub('^us(4|_census)?(_v[0-9]+)?$', 'us', pack) ~ '_' ~ table) }}
 {% endmacro %}
 
 {# The folder that onomast_pack names, or none if it names seeds. #}

@@ -14,6 +14,14 @@
         end
     {% endset %}
 
+    {% set agreed_ll %}
+        case
+            {% for g in groups %}
+                when agreements.log_odds_{{ g }} = 0 then coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }})
+            {% endfor %}
+        end
+    {% endset %}
+
     {{ onomast.clean_names(source) }},
 
     whole_names as (
@@ -26,14 +34,19 @@
             listed.female_share,
             listed.kind is not null as is_listed,
             listed.kind is not null or {{ onomast.is_more_than_an_initial('cleaned.name_key') }} as is_name,
-            case when listed.kind is null then left(cleaned.kind, 1) || cleaned.raw_name end as name_id
+            -- Names with an id are judged by their parts. LE BLANC is one name, but HA-LE is no HALE.
+            case
+                when listed.kind is null
+                    or cleaned.kind = 'last' and cleaned.words like '% %' and (listed.n_people = 0 or cleaned.raw_name like '%-%')
+                    then left(cleaned.kind, 1) || cleaned.raw_name
+            end as name_id
         from {{ onomast.lookup('ref_names') }} as listed
         right join cleaned_names as cleaned on listed.kind = cleaned.kind and listed.name_key = cleaned.name_key
     ),
 
-    {% if is_full %}
-        {{ onomast.part_evidence() }},
-    {% endif %}
+    {{ onomast.name_parts(is_full) }},
+    {% if is_textbook %}{{ onomast.first_parts() }},{% endif %}
+    {% if is_full %}{{ onomast.part_evidence() }}, {{ onomast.agreements() }},{% endif %}
 
     name_logs as (
         select
@@ -45,10 +58,14 @@
             coalesce(whole.female_share, 0.5) as female_share,
             {% for g in groups %}
                 {% if is_textbook %}
-                    {{ onomast.factor('coalesce(whole.ll_textbook_' ~ g ~ ', others.ll_textbook_' ~ g ~ ', 0)') }} as textbook_{{ g }},
+                    {{ onomast.factor('coalesce(whole.ll_textbook_' ~ g ~ ', first_parts.ll_textbook_' ~ g ~ ', others.ll_textbook_' ~ g ~ ', 0)') }} as textbook_{{ g }},
                 {% endif %}
                 {% if is_full %}
-                    coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }}, 0) as ll_{{ g }},
+                    -- Two surnames that agree count for no less than either.
+                    least(
+                        coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }}, 0),
+                        agreements.log_odds_{{ g }} + {{ agreed_ll }}
+                    ) as ll_{{ g }},
                 {% endif %}
             {% endfor %}
             case
@@ -58,6 +75,7 @@
                     when others.kind is not null then 3
                 {% else %}
                     when whole.ll_textbook_{{ groups | first }} is not null then 1
+                    when first_parts.name_id is not null then 2
                     when others.ll_textbook_{{ groups | first }} is not null then 3
                 {% endif %}
                 else 0
@@ -67,6 +85,10 @@
             on case when whole.is_name then whole.kind end = others.kind
         {% if is_full %}
             left join part_evidence on whole.name_id = part_evidence.name_id
+            left join agreements on whole.name_id = agreements.name_id
+        {% endif %}
+        {% if is_textbook %}
+            left join first_parts on whole.name_id = first_parts.name_id
         {% endif %}
         {{ onomast.fence() }}
     ),

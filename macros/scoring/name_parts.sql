@@ -1,22 +1,22 @@
 {#
-    CTEs that end in `part_evidence`: log Pr(name | group) for the unlisted names of `whole_names`,
-    from their parts. A part that is itself unlisted is judged by its spelling. Two parts count
-    for more than one but less than two, as they mostly tell the same story.
+    CTEs that end in `parts`: the words of each name in `whole_names` that has a name_id, each with
+    its row of ref_names, if it has one. `with_cuts` also parts surnames that were run together.
 #}
-{% macro part_evidence() %}
-    {% set groups = onomast.table_groups() %}
+{% macro name_parts(with_cuts) %}
     {% set common = onomast.lookup('ref_common_surnames') %}
-    {% set particles = onomast.rule('particles') %}
+    {% set particles, joiners = onomast.rule('particles'), onomast.rule('joiners') %}
 
-    unlisted_names as (
-        select name_id, kind, words, name_key from whole_names where is_name and not is_listed
+    open_names as (
+        select name_id, kind, words, name_key, is_listed
+        from whole_names
+        where is_name and name_id is not null {{ "and words like '% %'" if not with_cuts }}
     ),
 
     {# Two surnames that were run together are cut where both halves are most common. #}
     cuts as (
         select name_id, name_key, {{ onomast.each_integer(4, 'length(name_key) - 4') }} as cut_at
-        from unlisted_names
-        where kind = 'last' and words = name_key and length(name_key) between 10 and 30
+        from open_names
+        where {{ with_cuts }} and kind = 'last' and words = name_key and length(name_key) between 10 and 30
     ),
 
     cut_names as (
@@ -34,43 +34,83 @@
         where preference = 1
     ),
 
+    {# A particle belongs to the word after it, so DE LA ROSA GARCIA has two parts. A lone DE only joins. #}
     divided_names as (
+        {% set spaced = "' ' || replace(names.words, ' ', '  ')" %}
+        {% set glued = "replace(" ~ onomast.without(spaced, particles and '(' ~ particles ~ ')', leave=' $1+') ~ ", '+ ', '+') || ' '" %}
         select
-            unlisted_names.name_id,
-            unlisted_names.kind,
-            unlisted_names.name_key as whole_key,
+            names.name_id,
+            names.kind,
+            names.is_listed,
+            names.name_key as whole_key,
+            cut_names.words is not null as is_cut,
             case
                 when cut_names.words is not null then cut_names.words
-                {% if particles %}
-                    {# A particle belongs to the word after it: DE LA ROSA GARCIA has two parts. #}
-                    when unlisted_names.kind = 'last' and unlisted_names.words like '% %'
-                        then replace({{ onomast.substitute("' ' || replace(unlisted_names.words, ' ', '  ')", ' (' ~ particles ~ ') ', ' $1+') }}, '+ ', '')
-                {% endif %}
-                else unlisted_names.words
+                when names.words not like '% %' then names.words
+                when names.kind = 'last'
+                    then replace({{ onomast.without(glued, joiners, ' ', '(?:[+]([^ +]+))? ', ' $1 ') }}, '+', '')
+                else {{ onomast.without(spaced ~ " || ' '", joiners) }}
             end as words
-        from unlisted_names
-        left join cut_names on unlisted_names.name_id = cut_names.name_id
+        from open_names as names
+        left join cut_names on names.name_id = cut_names.name_id
+    ),
+
+    pieces as (
+        select * from (
+            select *, {{ onomast.each_piece('words', "' '") }} as piece from divided_names
+        ) as unnested
+        where {{ onomast.is_more_than_an_initial('piece') }}
     ),
 
     parts as (
+        select
+            pieces.*,
+            {% for g in onomast.table_groups() %}
+                listed.ll_{{ g }},
+                listed.ll_textbook_{{ g }},
+            {% endfor %}
+            listed.n_people
+        from {{ onomast.lookup('ref_names') }} as listed
+        right join pieces on listed.kind = pieces.kind and listed.name_key = nullif(pieces.piece, pieces.whole_key)
+    )
+{% endmacro %}
+
+{# The CTE `first_parts`: the first part of a double surname that the textbook methods' list has. #}
+{% macro first_parts() %}
+    first_parts as (
         select * from (
-            select name_id, kind, whole_key, {{ onomast.each_piece('words', "' '") }} as name_key from divided_names
-        ) as pieces
-        where {{ onomast.is_more_than_an_initial('name_key') }}
-    ),
+            select
+                *,
+                row_number() over (
+                    partition by name_id order by position(' ' || piece || ' ' in words)
+                ) as preference
+            from parts
+            where kind = 'last' and n_people > 0 and not is_cut
+        ) as ranked
+        where preference = 1
+    )
+{% endmacro %}
+
+{#
+    CTEs that end in `part_evidence`: log Pr(name | group) for unlisted names, from their `parts`.
+    A part that is itself unlisted is judged by its spelling. Two parts count for less than two
+    names, as they mostly tell the same story.
+#}
+{% macro part_evidence() %}
+    {% set groups = onomast.table_groups() %}
 
     matched_parts as (
         select
             parts.name_id,
             parts.kind,
-            parts.name_key,
+            parts.piece as name_key,
             {% for g in groups %}
-                {{ onomast.exactly_summable('coalesce(listed.ll_' ~ g ~ ', others.ll_' ~ g ~ ', 0)') }} as ll_{{ g }},
+                {{ onomast.exactly_summable('coalesce(parts.ll_' ~ g ~ ', others.ll_' ~ g ~ ', 0)') }} as ll_{{ g }},
             {% endfor %}
-            case when listed.kind is null then 0 else 1 end as n_listed
-        from {{ onomast.lookup('ref_names') }} as listed
-        right join parts on listed.kind = parts.kind and listed.name_key = nullif(parts.name_key, parts.whole_key)
+            case when parts.n_people is null then 0 else 1 end as n_listed
+        from parts
         left join {{ onomast.lookup('ref_unlisted_names') }} as others on parts.kind = others.kind
+        where not parts.is_listed
     ),
 
     part_evidence as (
@@ -86,6 +126,28 @@
             {{ onomast.spelling_evidence('(select * from matched_parts where n_listed = 0) as unlisted_parts') }}
         ) as terms
         group by name_id
+    )
+{% endmacro %}
+
+{#
+    The CTE `agreements`: double surnames whose `parts` are all listed, and all point most to one
+    group. Each group's log odds against that one are the lowest that any part gives, so its own are 0.
+#}
+{% macro agreements() %}
+    {% set groups = onomast.table_groups() %}
+
+    agreements as (
+        select
+            name_id
+            {% for g in groups %}, min(ll_{{ g }} - peak) as log_odds_{{ g }}{% endfor %}
+        from (
+            select *, greatest(ll_{{ groups | join(', ll_') }}) as peak
+            from parts
+            where kind = 'last' and piece <> whole_key and {{ onomast.pack().get('agreeing_parts', false) }}
+        ) as peaked
+        group by name_id
+        having count(peak) = count(*) and count(*) > 1
+            and greatest(min(ll_{{ groups | join(' - peak), min(ll_') }} - peak)) = 0
     )
 {% endmacro %}
 

@@ -1,118 +1,108 @@
 {#
-    CTEs that end in `place_matches`: for each distinct combination of place columns in `source`,
-    every place of the pack that it could mean. `place_role` is the column that names the place, or
-    null where only the start of a code does.
+    The ways in which the `roles` of coded_places may name a place: each with its level, SQL for its
+    code, and the role that names it, which is none where only the start of a finer code does.
 #}
-{% macro match_places(source, roles) %}
-    {% set lookups = onomast.lookup('ref_place_lookups') %}
-    {% set levels = {} %}
-    {% for level in onomast.pack().levels %}
-        {% do levels.update({level.name: level}) %}
-    {% endfor %}
-    {% set nests = levels.values() | map(attribute='within') | select | list %}
+{% macro place_candidates(roles) %}
+    {% set levels, nested = onomast.levels(), onomast.nested_levels() %}
+    {% set parents = levels.values() | map(attribute='within') | list %}
     {% set candidates = [] %}
-    {% set chain = namespace(source='typed_places') %}
-
-    typed_places as (
-        select
-            {% for role in roles %}
-                {{ onomast.bare_code('onomast_' ~ role) }} as typed_{{ role }},
-            {% endfor %}
-            onomast_place_key
-        from (
-            select distinct
-                {% for role in roles %}onomast_{{ role }}, {% endfor %}
-                onomast_place_key
-            from {{ source }}
-        ) as distinct_places
-        {{ onomast.fence() }}
-    ),
-
-    {# From coarse to fine, since a county's name or three digits need its state. #}
-    {% for role in roles | reverse %}
-        {% set level = levels.get(role, {}) %}
-        {% set typed = 'typed_' ~ role %}
-        {% if level.get('within') or role in nests %}
-            {% set parent = 'code_' ~ level.within if level.get('within') in roles else none %}
-            {% set whole = onomast.whole_code(typed, level, parent, levels[level.within].digits if parent else 0) %}
-            {% set named = "coalesce(" ~ (parent or 'null') ~ ", '') || " ~ typed %}
-            coded_{{ role }} as (
-                select
-                    wider.*,
-                    coalesce(named.code, {{ whole }}) as code_{{ role }}
-                from {{ chain.source }} as wider
-                left join {{ lookups }} as named
-                    on named.lookup_level = '{{ role }}'
-                    and named.is_alias
-                    and named.lookup_key = {{ onomast.place_key('coalesce(' ~ whole ~ ', ' ~ named ~ ')') }}
-                {{ onomast.fence() }}
-            ),
-            {% set chain.source = 'coded_' ~ role %}
-            {% for outer in levels.values() if outer.name in nests or outer.get('within') %}
-                {% if outer.digits <= level.digits %}
-                    {% do candidates.append({
-                        'role': role if outer.name == role or outer.name not in nests else none,
-                        'level': outer.name,
-                        'code': 'left(code_' ~ role ~ ', ' ~ outer.digits | int ~ ')',
-                    }) %}
-                {% endif %}
+    {% for role in roles | reverse if role not in ['address', 'country'] %}
+        {% if role in nested %}
+            {% for outer in nested if levels[outer].digits <= levels[role].digits %}
+                {% set code = 'left(code_' ~ role ~ ', ' ~ levels[outer].digits | int ~ ')' %}
+                {% do candidates.append((outer, code, role if outer == role or outer not in parents else none)) %}
             {% endfor %}
         {% elif role == 'place' %}
-            {% for name in levels %}
-                {% do candidates.append({'role': role, 'level': name, 'code': typed}) %}
-            {% endfor %}
+            {% for name in levels %}{% do candidates.append((name, 'typed_place', role)) %}{% endfor %}
+        {% elif levels.get(role, {}).get('extension') %}
+            {% do candidates.append((role, onomast.without_extension('typed_' ~ role, levels[role]), role)) %}
         {% else %}
-            {% set code = onomast.without_extension(typed, level) if level.get('extension') else typed %}
-            {% do candidates.append({'role': role, 'level': role, 'code': code}) %}
+            {% do candidates.append((role, 'typed_' ~ role, role)) %}
         {% endif %}
     {% endfor %}
+    {{ return(candidates) }}
+{% endmacro %}
+
+{#
+    CTEs that end in `place_matches`: for each distinct onomast_place_key of `source`, every place of
+    the pack that it could mean. Candidate -1 is the whole country, whose level is ~, and candidate 0
+    is the `assumed` place.
+#}
+{% macro match_places(source, roles, assumed) %}
+    {% set lookups = onomast.lookup('ref_place_lookups') %}
+    {% set candidates = onomast.place_candidates(roles) %}
+    {% set has_states = 'state' in roles and 'state' in onomast.nested_levels() %}
+
+    {{ onomast.code_places(source, roles, assumed) }},
 
     place_candidates as (
         select
             onomast_place_key,
             candidate,
+            is_foreign_country,
+            is_foreign_state,
+            state_letters,
             case candidate
-                {% for candidate in candidates %}
-                    when {{ loop.index }} then {{ onomast.literal(candidate.role) if candidate.role else 'null' }}
+                when 0 then 'assumed'
+                {% for _, _, role in candidates %}
+                    when {{ loop.index }} then {{ onomast.literal(role) if role else 'null' }}
                 {% endfor %}
-                when 0 then ''
             end as place_role,
             case candidate
-                {% for candidate in candidates %}
-                    when {{ loop.index }} then {{ onomast.literal(candidate.level) }}
+                when -1 then '~'
+                when 0 then split_part({{ assumed }}, ':', 1)
+                {% for level, _, _ in candidates %}
+                    when {{ loop.index }} then {{ onomast.literal(level) }}
                 {% endfor %}
-                when 0 then '~'
             end as lookup_level,
             case candidate
-                {% for candidate in candidates %}
-                    when {{ loop.index }} then {{ candidate.code }}
+                when -1 then ''
+                when 0 then substr({{ assumed }}, position(':' in {{ assumed }}) + 1)
+                {% for _, code, _ in candidates %}
+                    when {{ loop.index }} then {{ code }}
                 {% endfor %}
-                when 0 then ''
             end as code
         from (
-            select *, {{ onomast.each_integer(0, candidates | length) }} as candidate from {{ chain.source }}
+            select
+                *,
+                {{ onomast.names_a_place('typed_country') if 'country' in roles else 'false' }} as is_foreign_country,
+                {{ 'code_state is null and ' ~ onomast.names_a_place('bare_state') if has_states else 'false' }} as is_foreign_state,
+                {{ 'left(' ~ onomast.lookup_key('typed_state') ~ ', 2)' if has_states else "''" }} as state_letters,
+                {{ onomast.each_integer(-1, candidates | length) }} as candidate
+            from coded_places
         ) as numbered
         {{ onomast.fence() }}
     ),
 
-    {# Candidate 0 is the whole country, which every record matches. Its level, ~, sorts last. #}
     place_matches as (
         select
             candidates.onomast_place_key,
             candidates.candidate,
             candidates.place_role,
+            -- Abroad, a postcode is no ZIP. "Penn." is not abroad: it starts as its ZIP's state does.
+            case
+                {% if has_states %}when candidates.place_role = 'zip' and states.code is not null then false{% endif %}
+                when candidates.place_role in ('zip', 'assumed') then is_foreign_state or is_foreign_country
+                else is_foreign_country and lookups.lookup_level in ('county', 'state')
+            end as is_abroad,
             lookups.*
         from {{ lookups }} as lookups
         inner join (
             select *, {{ onomast.place_key('code') }} as lookup_key from place_candidates where code is not null
         ) as candidates
             on lookups.lookup_level = candidates.lookup_level and lookups.lookup_key = candidates.lookup_key
+        {% if has_states %}
+            left join (
+                select distinct code, left(lookup_key, 2) as letters from {{ lookups }} as states where lookup_level = 'state'
+            ) as states
+                on states.code = left(coalesce(lookups.parent_code, lookups.code), 2) and states.letters = candidates.state_letters
+        {% endif %}
     )
 {% endmacro %}
 
 {# CTEs that end in `place_evidence`: the finest match, with Pr(group | place) as prior_<g> and textbook_<g>. #}
-{% macro place_evidence(source, roles) %}
-    {{ onomast.match_places(source, roles) }},
+{% macro place_evidence(source, roles, assumed) %}
+    {{ onomast.match_places(source, roles, assumed) }},
 
     place_evidence as (
         select
@@ -127,8 +117,9 @@
         from (
             select
                 *,
-                row_number() over (partition by onomast_place_key order by level_position, candidate) as preference
+                row_number() over (partition by onomast_place_key order by candidate < 1, level_position, candidate) as preference
             from place_matches
+            where not is_abroad
         ) as ranked
         where preference = 1
         {{ onomast.fence() }}

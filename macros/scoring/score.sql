@@ -1,42 +1,62 @@
 {#
     CTEs that end in `typed_records`: the rows of `relation`, with each role as text in a column
-    onomast_<role>. A full name supplies the parts that a record lacks.
+    onomast_<role>. A full name supplies the parts that a record lacks, and an address its ZIP.
+    `is_displayed` is SQL for whether a record's tract is written as the Census displays it.
 #}
-{% macro typed_records(relation, roles) %}
+{% macro typed_records(relation, roles, is_displayed='false') %}
     {% set text = {} %}
     {% for role, column in roles.items() %}
         {% do text.update({role: 'cast(' ~ onomast.identifier(column) ~ ' as ' ~ dbt.type_string() ~ ')'}) %}
     {% endfor %}
-    {% set places = onomast.place_roles() | select('in', roles) | list %}
+    {% set blank = 'cast(null as ' ~ dbt.type_string() ~ ')' %}
+    {% set places = onomast.implied_roles(roles) %}
+    {% if 'address' in roles %}
+        {% set address = onomast.plain_address(text.address) %}
+        {% set zip = 'coalesce(nullif(trim(' ~ text.get('zip', blank) ~ "), ''), " ~ onomast.address_zip(address) ~ ')' %}
+        {% do text.update({'zip': zip, 'address': onomast.address_state(address)}) %}
+    {% endif %}
+    {% if 'tract' in roles %}
+        {% set tract = 'case when ' ~ is_displayed ~ ' then ' ~ onomast.with_tract_suffix(text.tract) ~ ' else ' ~ text.tract ~ ' end' %}
+        {% do text.update({'tract': tract}) %}
+    {% endif %}
 
     {% if 'full_name' in roles %}
-        {{ onomast.parse_full_names(relation ~ ' as records', text.full_name) }},
+        {% set wanted %}
+            case when {% for role in ['last_name', 'first_name'] %}coalesce(trim({{ text.get(role, blank) }}), '') = '' {{ 'or ' if loop.first }}{% endfor %}
+                then {{ text.full_name }}
+            end
+        {% endset %}
+        {{ onomast.parse_full_names(relation ~ ' as records', wanted) }},
     {% endif %}
 
     {# It is read once for each role, and parsing is too dear to repeat. #}
     typed_records as {{ onomast.materialized() if 'full_name' in roles else onomast.not_materialized() }} (
         select
             *,
-            {% for kind in onomast.name_kinds(roles) %}
-                {% set own = text.get(kind ~ '_name', 'null') %}
-                {% if 'full_name' in roles %}
-                    coalesce(nullif(trim({{ own }}), ''), onomast_parsed_{{ kind }}, '')
-                {% else %}
-                    {{ onomast.join_key(own) }}
-                {% endif %}
-                as onomast_{{ kind }},
-            {% endfor %}
             {% for role in places %}
-                {{ text[role] }} as onomast_{{ role }},
-            {% endfor %}
-            {% for role in places %}
-                {{ onomast.join_key(text[role]) if loop.length == 1 else 'coalesce(' ~ text[role] ~ ", '')" }}
+                {{ onomast.join_key('onomast_' ~ role) if loop.length == 1 else "coalesce(onomast_" ~ role ~ ", '')" }}
                 {{ "|| '|' ||" if not loop.last }}
             {% else %}
                 ''
             {% endfor %}
             as onomast_place_key
-        from {{ 'parsed_names' if 'full_name' in roles else relation ~ ' as records' }}
+        from (
+            select
+                *
+                {% for kind in onomast.name_kinds(roles) %}
+                    {% set own = text.get(kind ~ '_name', blank) %}
+                    {% if 'full_name' in roles %}
+                        , coalesce(nullif(trim({{ own }}), ''), onomast_parsed_{{ kind }}, '')
+                    {% else %}
+                        , {{ onomast.join_key(own) }}
+                    {% endif %}
+                    as onomast_{{ kind }}
+                {% endfor %}
+                {% for role in places %}
+                    , {{ text.get(role, blank) }} as onomast_{{ role }}
+                {% endfor %}
+            from {{ 'parsed_names' if 'full_name' in roles else relation ~ ' as records' }}
+        ) as texts
     )
 {% endmacro %}
 
@@ -52,9 +72,9 @@
     CTEs that end in `posteriors`: the rows of `relation` with onomast_p_<method>_<g> for each of
     `methods`, and onomast_name_match, _place_match, _is_business, _place_id and _<kind>_key.
     `steps` adds after_place, after_last and after_first: the last method's evidence so far.
-    Each distinct name and place is looked up once, then joined on.
+    `reading` is what read_places found. Each distinct name and place is looked up once, then joined on.
 #}
-{% macro score(relation, roles, methods, steps=false) %}
+{% macro score(relation, roles, methods, steps, reading) %}
     {# While dbt parses, the roles may not be known yet, so it is told of every table here. #}
     {% for table in ['ref_names', 'ref_unlisted_names', 'ref_common_surnames', 'ref_surname_odds', 'ref_spelling'] %}
         {% do ref('onomast', table) %}
@@ -74,9 +94,9 @@
     {% set kinds = onomast.name_kinds(roles) %}
     {% set has_pair = 'first' in kinds and 'last' in kinds %}
 
-    {{ onomast.typed_records(relation, roles) }},
+    {{ onomast.typed_records(relation, roles, reading.is_displayed) }},
 
-    {{ onomast.place_evidence('typed_records', onomast.place_roles() | select('in', roles) | list) }},
+    {{ onomast.place_evidence('typed_records', onomast.implied_roles(roles), reading.assumed) }},
 
     {% if kinds %}
         distinct_names as (

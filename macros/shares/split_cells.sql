@@ -19,7 +19,7 @@
 
 {# A cell as words with & between people. Suffixes go, and so do the unnamed, as in "& ORS". #}
 {% macro listed_people(text) %}
-    {% set unnamed = onomast.pack().rules.get('placeholders', {}).get('any', [])
+    {% set unnamed = onomast.stand_ins()
         + ['ALL', 'ANY', 'OTHERS?', 'ORS', 'ANOR', 'ANOTHER', 'ET ?AL', 'FAMILY', 'WIFE', 'HUSBAND'] %}
     {% set endings = [onomast.rule('suffixes'), onomast.rule('degrees')] | select | join('|') %}
     {% set words = onomast.without_asides(onomast.substitute(text, onomast.people_separator(), ' & '), ',-') %}

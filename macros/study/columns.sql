@@ -1,19 +1,14 @@
-{# Stops the build with a message meant for the user: cause, then cure. #}
-{% macro refuse(message) %}
-    {{ exceptions.raise_compiler_error('onomast: ' ~ message) }}
-{% endmacro %}
-
 {# A setting that is a list, though one value may be given bare. #}
 {% macro listed(name) %}
     {% set value = onomast.setting(name) or [] %}
-    {{ return([value] if value is string else value) }}
+    {{ return([value] if value is string or value is number else value) }}
 {% endmacro %}
 
 {# The outcomes, controls or features: each one's header, its alias in staging, and any type given. #}
 {% macro study_columns(kind) %}
     {% set columns = [] %}
     {% for given in onomast.listed(kind) %}
-        {% set typed = modules.re.fullmatch('(?s)(.+):(category|number|yes_no)', given | string) %}
+        {% set typed = modules.re.fullmatch('(?s)(.+):(' ~ onomast.spec().types | join('|') ~ ')', given | string) %}
         {% do columns.append({
             'name': typed.group(1) if typed else given | string,
             'alias': kind[:-1] ~ '_' ~ loop.index,
@@ -44,13 +39,4 @@
         {{ onomast.refuse('A study cannot rest on the method "' ~ method ~ '". Use one of ' ~ allowed | join(', ') ~ '.') }}
     {% endif %}
     {{ return('raked' if onomast.setting('rake_to') else 'learned' if onomast.setting('model') else method) }}
-{% endmacro %}
-
-{# The values of `columns` (alias -> header) are shown in results, so none may be a column of names. #}
-{% macro refuse_names(roles, columns) %}
-    {% for role, header in roles.items() if role in onomast.name_roles() %}
-        {% for alias, column in columns.items() if alias not in ['case_id', 'cluster'] and column | lower == header | lower %}
-            {{ onomast.refuse('Column "' ~ column ~ '" holds names, which a study never shows or stores. Use another as the ' ~ alias ~ '.') }}
-        {% endfor %}
-    {% endfor %}
 {% endmacro %}

@@ -1,19 +1,20 @@
-{# Every setting of a study, by name. #}
+{# Every setting and role of a study, by name. One that `spec` does not allow stops the build. #}
 {% macro study_settings() %}
-    {% set settings = {} %}
-    {% for name in onomast.name_roles() + onomast.place_roles() + onomast.label_roles() + [
-        'key', 'case_id', 'cluster', 'weight', 'pack', 'method', 'python_models', 'labels', 'label_map',
-        'split_rule', 'bin_width', 'by', 'reference', 'model', 'rake_to', 'benchmarks', 'min_cell',
-        'display_groups', 'note', 'min_labels', 'min_group_labels', 'min_group_share', 'min_name_match',
-        'min_place_match',
-    ] %}
-        {% do settings.update({name: onomast.setting(name)}) %}
+    {% set spec = onomast.spec() %}
+    {% set settings = {'python_models': onomast.setting('python_models')} %}
+    {% for name in spec.roles + spec.defaults | reject('eq', 'ignore') | list %}
+        {% set is_list = spec.defaults.get(name) == [] and name != 'benchmarks' %}
+        {% set value = onomast.listed(name) if is_list else onomast.setting(name) %}
+        {% if name in spec.choices and value not in spec.choices[name] + [none] %}
+            {{ onomast.refuse('onomast_' ~ name ~ ' takes one of ' ~ spec.choices[name] | join(', ') ~ '.') }}
+        {% endif %}
+        {% for number in (value if is_list else [value]) if name in spec.ranges %}
+            {% set least, most = spec.ranges[name] %}
+            {% if not least <= number | float(-1) <= most %}
+                {{ onomast.refuse('onomast_' ~ name ~ ' must be a number of ' ~ least ~ (' to 1.' if most == 1 else ' or more.')) }}
+            {% endif %}
+        {% endfor %}
+        {% do settings.update({name: value}) %}
     {% endfor %}
-    {% for name in ['outcomes', 'controls', 'features', 'compare', 'roc_thresholds'] %}
-        {% do settings.update({name: onomast.listed(name)}) %}
-    {% endfor %}
-    {% if settings.labels not in ['self-reported', 'observed'] %}
-        {{ onomast.refuse('Labels are self-reported or observed, not "' ~ settings.labels ~ '".') }}
-    {% endif %}
-    {{ return(settings) }}
+    {{ return(dict(settings, by=settings.by | first | default(none))) }}
 {% endmacro %}

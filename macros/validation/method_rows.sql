@@ -54,6 +54,26 @@
     ))
 {%- endmacro %}
 
+{# A record's likeliest group. Of equal largest probabilities, it is the pack's first. #}
+{% macro predicted_group() -%}
+    case
+        {% for g in onomast.groups() %}
+            when p_{{ g }} >= greatest(p_{{ onomast.groups() | join(', p_') }}) - 1e-12 then '{{ g }}'
+        {% endfor %}
+    end
+{%- endmacro %}
+
+{# A query for the log loss, accuracy and share error of records with group_label, weight and p_<group>. #}
+{% macro plain_scores(judged) %}
+    select
+        sum(weight * {{ onomast.log_loss() }}) / sum(weight) as log_loss,
+        sum(case when {{ onomast.predicted_group() }} = group_label then weight else 0 end) / sum(weight) as accuracy,
+        (
+            0 {% for g in onomast.groups() %} + abs(sum(weight * (p_{{ g }} - case when group_label = '{{ g }}' then 1 else 0 end))){% endfor %}
+        ) / sum(weight) / 2 as share_error
+    from {{ judged }}
+{% endmacro %}
+
 {# Whether a method is another tool's. #}
 {% macro is_compared(method) -%}
     {%- set tools = onomast.compared_tools() | map(attribute='name') | list -%}

@@ -30,6 +30,7 @@ models:
         description: Share of people whose surname, or failing one first name, is listed. Null with no names.
       - {name: place_match_rate, description: Share of people whose place is listed. Null with no places.}
       - {name: n_people, description: Records that are not businesses.}
+      - {name: label_note, description: "What the report must say of how the labels were grouped, if anything."}
 
   - name: audit_probabilities
     description: One row per dataset, stage and method, counting faulty records. Every count should be 0.

@@ -24,6 +24,14 @@ matches as (
         sum(case when evidence = 'name' then n else 0 end) as n_people
     from {{ ref('match_rates') }}
     group by dataset
+),
+
+notes as (
+    select
+        dataset,
+        max(label_note) as label_note
+    from {{ ref('int_labels__read') }}
+    group by dataset
 )
 
 select
@@ -32,6 +40,8 @@ select
     {% for kind in roles %}
         case when inputs.has_{{ kind }}s then coalesce(matches.{{ kind }}_rate, 0) end as {{ kind }}_match_rate,
     {% endfor %}
-    cast(coalesce(matches.n_people, 0) as bigint) as n_people
+    cast(coalesce(matches.n_people, 0) as bigint) as n_people,
+    notes.label_note
 from inputs
 left join matches on inputs.dataset = matches.dataset
+left join notes on inputs.dataset = notes.dataset

@@ -38,6 +38,9 @@ models:
       - {name: ratio_high, data_type: *double, description: Upper end of the ratio's 95% interval. Null if either rate may be 0.}
       - {name: n_expected, data_type: *double, description: "Expected records of the group, unweighted. The same for every estimator."}
       - &n_used {name: n_used, data_type: *double, description: Records of the group that this estimator's figure rests on.}
+      - name: n_holders
+        data_type: bigint
+        description: Records of the dataset with this level or, if it has none, of the dataset that has most. Null for a mean.
       - &labels_to_halve
         name: labels_to_halve
         data_type: bigint

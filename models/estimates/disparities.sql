@@ -24,6 +24,32 @@ counted as (
     from estimates
 ),
 
+holders as (
+    {% for outcome in onomast.study_columns('outcomes') or [none] %}
+        select
+            dataset,
+            '{{ outcome.alias }}' as column_id,
+            {{ outcome.alias ~ '_level' if outcome else 'stratum' }} as level,
+            count(*) as n
+        from {{ ref('int_records__analysed') }}
+        where not is_business and weight > 0
+        group by dataset, {{ outcome.alias ~ '_level' if outcome else 'stratum' }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+-- A level that nobody in a dataset holds gives nothing away there, if many hold it elsewhere.
+levels as (
+    select
+        datasets.dataset,
+        holders.column_id,
+        holders.level,
+        coalesce(max(case when holders.dataset = datasets.dataset then holders.n end), max(holders.n)) as n_holders
+    from holders
+    cross join (select distinct holders.dataset from holders) as datasets
+    group by datasets.dataset, holders.column_id, holders.level
+),
+
 sizes as (
     select
         dataset,
@@ -135,11 +161,14 @@ select
     case when compared.log_above < 200 then compared.ratio * exp(compared.log_above) end as ratio_high,
     compared.n_expected,
     compared.n_used,
+    levels.n_holders,
     cast(compared.labels_to_halve as bigint) as labels_to_halve,
     compared.is_converged,
     compared.estimator = '{{ "adjusted" if onomast.listed("controls") else "combined" }}' as is_recommended,
-    least(compared.n_expected, compared.n_used) < {{ onomast.number(onomast.setting('min_cell')) }} - 1e-6
-        as is_suppressed
+    least(compared.n_expected, compared.n_used, levels.n_holders)
+    < {{ onomast.number(onomast.setting('min_cell')) }} - 1e-6 as is_suppressed
 from compared
 inner join {{ onomast.text_rows(['column_id', 'outcome'], names) }} as outcomes
     on compared.column_id = outcomes.column_id
+left join levels
+    on compared.dataset = levels.dataset and compared.column_id = levels.column_id and compared.level = levels.level

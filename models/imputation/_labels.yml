@@ -9,6 +9,10 @@ models:
       - {name: unread_race_ethnicity, description: &unread "The answer if it was not recognised, which stops the build."}
       - {name: unread_race, description: *unread}
       - {name: unread_ethnicity, description: *unread}
+      - {name: likely_race_ethnicity, description: &likely "What an answer that was not recognised may mean."}
+      - {name: likely_race, description: *likely}
+      - {name: likely_ethnicity, description: *likely}
+      - {name: label_note, description: "What the report must say of how these answers were grouped, if anything."}
       - &race_label {name: race_label, description: The slug of the recorded race; null if none is.}
       - &is_hispanic {name: is_hispanic, description: The recorded ethnicity; null if none is.}
       - &group_label {name: group_label, description: The slug of the group; null unless the answers settle it.}

@@ -1,6 +1,10 @@
 {{ config(post_hook='{{ onomast.refuse_unread_labels(this) }}') }}
 
 {% set mapped = onomast.text_rows(['label_value', 'target'], onomast.setting('label_map').items() | list) %}
+{% set headers = [] %}
+{% for field in onomast.label_roles() %}
+    {% do headers.append([field, onomast.header_of(field)]) %}
+{% endfor %}
 
 with label_answers as (
     select distinct
@@ -12,7 +16,7 @@ with label_answers as (
 ),
 
 labels as (
-    {{ onomast.read_labels('label_answers', mapped) }}
+    {{ onomast.read_labels('label_answers', mapped, onomast.text_rows(['field', 'header'], headers)) }}
 )
 
 -- A file that records ethnicity alone, or "Hispanic" as a race, reveals the group of Hispanics

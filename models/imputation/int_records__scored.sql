@@ -1,15 +1,11 @@
-{{ config(
-    materialized='onomast_incremental' if onomast.setting('key') else 'table',
-    pre_hook="{{ onomast.refuse_bad_records(ref('stg_onomast__records')) }}"
-) }}
+{{ config(materialized='onomast_incremental' if onomast.setting('key') else 'table') }}
 
 {% set records = ref('stg_onomast__records') %}
-{% set columns = onomast.column_names(records) %}
-{% set given = columns | select('in', onomast.name_roles() + onomast.place_roles()) | list %}
-{% set carried = columns | reject('in', given) | list %}
+{% set carried = onomast.column_names(records) | reject('in', onomast.name_roles() + onomast.place_roles()) | list %}
+{% set reading = onomast.study_reading() %}
 {% set methods = onomast.methods() | list %}
 {% set source = 'unscored' if onomast.setting('key') else records %}
-{% set ctes = onomast.score(source, dict(zip(given, given)), methods, steps=true) %}
+{% set ctes = onomast.score(source, reading.roles, methods, true, reading) %}
 {% set scores %}
     {{ onomast.evidence_columns() }},
     {% for name in methods + ['after_place', 'after_last', 'after_first'] %}

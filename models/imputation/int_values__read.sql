@@ -20,14 +20,13 @@ with raw_values as (
     {% endfor %}
 ),
 
--- How R, pandas, Stata, SQL and spreadsheets write a blank.
 filled as (
     select
         *,
         {{ onomast.bare_number('folded') }} as bare,
         folded in ({{ onomast.unknown_words() }}) as is_unknown
     from raw_values
-    where column_id = 'stratum' or folded not in ('', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', '.', '-')
+    where column_id = 'stratum' or folded not in ({{ onomast.literals(onomast.spec().blanks) }})
     {{ onomast.fence() }}
 ),
 

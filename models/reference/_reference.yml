@@ -126,6 +126,7 @@ models:
       - *place_id
       - *place_level
       - *code
+      - &parent_code {name: parent_code, description: The code of the wider place.}
       - &has_shared_surnames {name: has_shared_surnames, description: Whether the place is in the region of the pack's `shared_surnames`.}
       - &log_textbook_white {name: log_textbook_white, description: &textbook_prior "log Pr(group | place), as in the pack."}
       - &log_textbook_black {name: log_textbook_black, description: *textbook_prior}
@@ -149,6 +150,7 @@ models:
       - *place_id
       - *place_level
       - *code
+      - *parent_code
       - {name: level_position, description: "The rank of place_level, finest first."}
       - *has_shared_surnames
       - *log_textbook_white
@@ -173,6 +175,14 @@ models:
       - *n_asian
       - *n_aian
       - *n_other
+
+  - name: ref_intake_queries
+    description: One row per compiled query that inspects a table. Only the command and the API build it.
+    columns:
+      - {name: query_name, description: What the query gives.}
+      - {name: roles, description: "The columns that the view `records` must have, with spaces between."}
+      - {name: preference, description: Lower is leaner.}
+      - {name: query_text, description: The SQL.}
 
   - name: ref_scoring_queries
     description: One row per compiled form of the scoring macro. Only the command and the API build it.

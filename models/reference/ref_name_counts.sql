@@ -19,10 +19,7 @@ with listed as (
 keyed as (
     select
         *,
-        case
-            when {{ onomast.matches('pack_name', '^[A-Z]+$') }} then pack_name
-            else {{ onomast.lookup_key('pack_name') }}
-        end as spelling
+        {{ onomast.lookup_key('pack_name') }} as spelling
     from listed
     {% if full_counts != 'all' %}
         where n_{{ groups | join(' + n_') }} > 0

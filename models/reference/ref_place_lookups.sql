@@ -27,12 +27,7 @@ spellings as (
 keyed as (
     select
         *,
-        -- Nearly all are plain codes, which are spared the cleaning.
-        case
-            when {{ onomast.matches('spelling', '^[1-9][0-9]*$') }} then spelling
-            when {{ onomast.matches('spelling', '^0[1-9][0-9]*$') }} then substr(spelling, 2)
-            else {{ onomast.place_key('spelling') }}
-        end as lookup_key
+        {{ onomast.place_key('spelling') }} as lookup_key
     from spellings
 ),
 

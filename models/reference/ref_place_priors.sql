@@ -79,7 +79,8 @@ select
     {% else %}
         false as has_shared_surnames,
     {% endif %}
-    own.code
+    own.code,
+    parents.code as parent_code
 from peopled as own
 left join places as parents on own.parent_id = parents.place_id
 cross join nation

@@ -5,10 +5,9 @@
     They take the first that covers their roles: leaving roles out saves planning time.
 #}
 {% set names = ['last_name', 'first_name', 'middle_name', 'full_name'] %}
-{% set levels = onomast.pack().levels | map(attribute='name') | list %}
-{% set places = onomast.place_roles() | select('in', levels + ['place']) | list %}
+{% set places = onomast.engine_places() | last %}
 {% set variants = [] %}
-{% for place_roles in ([['zip'], places] if 'zip' in places else [places]) %}
+{% for place_roles in onomast.engine_places() %}
     {% for n_names in [2, 3, 4] %}
         {% do variants.append(('full', names[:n_names] + place_roles, false)) %}
     {% endfor %}
@@ -20,13 +19,13 @@
 {% endfor %}
 
 {% for method, roles, has_steps in variants %}
-    {% set ctes = onomast.score('records', dict(zip(roles, roles)), [method], has_steps) %}
+    {% set ctes = onomast.score('records', dict(zip(roles, roles)), [method], has_steps, onomast.engine_reading()) %}
     select
         '{{ method }}' as method,
         '{{ roles | join(" ") }}' as roles,
         {{ has_steps }} as has_steps,
         {{ loop.index }} as preference,
-        {{ onomast.literal(modules.re.sub('\\s*\n\\s*', '\n', ctes)) }} as ctes,
+        {{ onomast.stored(ctes) }} as ctes,
         {{ onomast.literal(tojson(onomast.added_columns(method, false))) }} as added_columns,
         {{ onomast.literal(tojson(onomast.added_columns(method, true))) }} as explained_columns,
         {{ onomast.literal(onomast.evidence_columns()) }} as evidence_columns

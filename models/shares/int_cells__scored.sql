@@ -1,7 +1,8 @@
 {% set records = ref('stg_onomast__records') %}
 {% set columns = onomast.column_names(records) %}
 {% set names = onomast.name_roles() | select('in', columns) | list %}
-{% set places = onomast.place_roles() | select('in', columns) | list %}
+{% set reading = onomast.study_reading() %}
+{% set places = onomast.place_roles() | select('in', reading.roles) | list %}
 {% set method = onomast.setting('method') if onomast.setting('method') in onomast.methods() else 'full' %}
 {% set candidates = onomast.cells_to_split(records, names, ['dataset', 'record_id'] + places) %}
 
@@ -15,7 +16,7 @@
         select * from cell_people
     ),
 
-    {{ onomast.score('split_people', dict(zip(roles, roles)), [method]) }}
+    {{ onomast.score('split_people', dict(zip(roles, roles)), [method], false, reading) }}
 
     select
         dataset,

@@ -1,7 +1,7 @@
 {{ config(materialized='table') }}
 
 {# `onomast run` adds what only it knows, as dataset -> setting -> value, with '' for the whole study. #}
-{% set given = onomast.setting('provenance') %}
+{% set given = onomast.setting('provenance', {}) %}
 {% set pack = onomast.pack() %}
 {% set study = {'dbt_version': dbt_version, 'engine': target.type} %}
 {% for name, value in onomast.study_settings().items() if value not in [none, [], {}] %}

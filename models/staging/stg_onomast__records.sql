@@ -1,12 +1,14 @@
+{{ config(post_hook=['{{ onomast.refuse_names(this) }}', '{{ onomast.refuse_bad_records(this) }}']) }}
+
 {% set relation = onomast.setting('relation') or onomast.seed_rows('onomast_demo_records') %}
 {% set text = dbt.type_string() %}
-{% set named = {} %}
-{% for role in onomast.name_roles() + onomast.place_roles() %}
-    {% do named.update({role: onomast.setting(role)}) %}
-{% endfor %}
-{% set roles = onomast.find_roles(relation, named) %}
+{% set roles = onomast.find_roles(relation, onomast.named_roles()) %}
+{% if execute %}
+    {% do [onomast.study_settings(), onomast.refuse_idle_options()] %}
+    {% do [onomast.refuse_leaks(), onomast.refuse_missing_columns(relation)] %}
+{% endif %}
 
-{% set extras = {'stratum': onomast.setting('by')} %}
+{% set extras = {'stratum': onomast.listed('by') | first | default(none)} %}
 {% for role in onomast.label_roles() + ['case_id', 'cluster', 'rake_place'] %}
     {% do extras.update({role: onomast.setting(role)}) %}
 {% endfor %}
@@ -17,7 +19,6 @@
 {% endfor %}
 {% set dataset = onomast.setting('dataset') %}
 {% set key = onomast.setting('key') %}
-{% do onomast.refuse_names(roles, dict(extras, dataset=dataset, key=key)) %}
 {% set numbered = onomast.setting('record_id') or key %}
 {% set counted = onomast.row_position(dataset and onomast.identifier(dataset)) %}
 {% set position = onomast.ordered(relation, numbered) if numbered else counted %}

@@ -1,17 +1,12 @@
 {% set groups = onomast.groups() %}
 {% set width = onomast.setting('bin_width') | float %}
-{% if not 0.01 <= width <= 1 %}
-    {{ exceptions.raise_compiler_error('onomast: bin_width is a share from 0.01 to 1, such as 0.2.') }}
-{% endif %}
 {% set bins = (1 / width - 1e-9) | round(0, 'ceil') | int %}
-{% set largest = 'greatest(p_' ~ groups | join(', p_') ~ ')' %}
 
 with judged as (
     select * from {{ ref('int_probabilities__judged') }}
 ),
 
 -- The nudge puts a probability of exactly 0.6 in the bin that starts there.
--- Of equal largest probabilities, the pack's first group is the prediction.
 graded as (
     select
         dataset,
@@ -22,11 +17,7 @@ graded as (
             p_{{ g }},
             least(cast(floor(p_{{ g }} / {{ width }} + 1e-9) as integer) + 1, {{ bins }}) as bin_{{ g }},
         {% endfor %}
-        case
-            {% for g in groups %}
-                when p_{{ g }} >= {{ largest }} - 1e-12 then '{{ g }}'
-            {% endfor %}
-        end as predicted_group,
+        {{ onomast.predicted_group() }} as predicted_group,
         {{ onomast.log_loss() }} as log_loss
     from judged
 )

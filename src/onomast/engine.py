@@ -11,21 +11,16 @@ from typing import Any
 import duckdb
 
 from onomast.cache import reference_database
-from onomast.errors import OnomastError
 from onomast.packs.manifest import Manifest, PackName, read_manifest
 from onomast.quoting import file_literal, literal
-from onomast.roles import NAME_ROLES, PLACE_ROLES, flag, squash, usual_role
+from onomast.roles import NAME_ROLES, PLACE_ROLES
 from onomast.survey import take_survey
 from onomast.tables import Table
-from onomast.tables.reading import open_table
 from onomast.tables.writing import PARQUET_OPTIONS
 from onomast.workspace import workspace
 
-SQL_METHODS = ("surname", "geography", "bisg", "bifsg", "full")
 MATCHES = ("name_match", "place_match")
 ADDED = {False: "added_columns", True: "explained_columns"}
-MAX_NAME = 1_000
-ENOUGH_PLACES = 100
 # DuckDB cannot spill all that it builds for unlisted names.
 NAMES_AT_ONCE = 2_000_000
 # The joins are written in the best order; the next two only add planning time; and statistics
@@ -42,22 +37,6 @@ class Engine:
     con: duckdb.DuckDBPyConnection
     workdir: Path
     manifest: Manifest
-
-    def open(
-        self,
-        source: Any,
-        name: str = "source",
-        encoding: str | None = None,
-        sheet: str | None = None,
-        expected: Collection[str | None] = (),
-    ) -> Table:
-        """Open a path or frame of records. `expected` are headers that the user has named."""
-        named = {squash(header) for header in expected if header}
-
-        def is_header(cell: str) -> bool:
-            return squash(cell) in named or usual_role(cell) is not None
-
-        return open_table(self.con, source, name, self.workdir, encoding, sheet, is_header)
 
     def scored(
         self,
@@ -87,39 +66,17 @@ class Engine:
         (columns,) = self.row(f"select {ADDED[explain]} from ref_scoring_queries limit 1")
         return list(json.loads(columns))
 
-    def count(self, table: Table, roles: Mapping[str, str]) -> int:
-        """The number of records, once their names and places are known to be within the limit."""
-        survey = take_survey(self.con, table, roles)
-        for header, length in survey.longest.items():
-            if length > MAX_NAME:
-                raise OnomastError(
-                    f'Column "{header}" has a cell of {length:,} bytes, and the limit for a '
-                    f"name or place is {MAX_NAME:,}. Check that it is the right column."
-                )
-            if length == 3 and header == roles.get("zip"):
-                self._check_short_zips(table, header)
-        return survey.n_records
-
-    def check_places(
-        self, table: Table, roles: Mapping[str, str], seen: Collection[str] = ()
-    ) -> None:
-        """Refuse a place column in which none of many values matches. Levels `seen` did match."""
-        places = {role: header for role, header in roles.items() if role in PLACE_ROLES}
-        doubtful = [role for role in places if role not in seen]
-        if not doubtful:
-            return
-        ctes, _, _ = self._prepare(table, places, "geography", False)
-        found = self.con.execute(f"with {ctes} select distinct place_role from place_matches")
-        for role in set(doubtful) - {role for (role,) in found.fetchall()}:
-            filled = f"trim({table.column(places[role])}::varchar) <> ''"
-            (n_values,) = self.row(f"select count(*) from {table.view} where {filled}")
-            if n_values >= ENOUGH_PLACES:
-                raise OnomastError(
-                    f'None of the {n_values:,} values in column "{places[role]}" is a {role} that '
-                    "the pack knows. Export whole codes as text (a county's name or short code "
-                    f"needs a state column), name another column with {flag(role)}, or leave this "
-                    f'one out with --ignore "{places[role]}".'
-                )
+    def stored(
+        self, name: str, table: Table | None = None, roles: Mapping[str, str] | None = None
+    ) -> str:
+        """A query of ref_intake_queries. Some read the `roles` of a table."""
+        covered, query = self.row(
+            f"select roles, query_text from ref_intake_queries where query_name = {literal(name)} "
+            f"and {_covers(roles or {})} order by preference limit 1"
+        )
+        if table:
+            self._show(table, roles or {}, covered)
+        return str(query)
 
     def row(self, query: str) -> tuple[Any, ...]:
         """The one row of a query."""
@@ -146,38 +103,36 @@ class Engine:
         paths = ", ".join(map(file_literal, files))
         return f"select * from read_parquet([{paths}], hive_partitioning = false)"
 
-    def _check_short_zips(self, table: Table, header: str) -> None:
-        """Three digits are a Puerto Rican ZIP that lost its zeros, or a ZIP cut for privacy."""
-        known = "select lookup_key from ref_place_lookups where lookup_level = 'zip'"
-        code = f"{table.column(header)}::varchar"
-        (share,) = self.row(
-            f"select avg(({code} in ({known}))::int) from {table.view} where {code} ~ '[0-9]{{3}}'"
-        )
-        if share is not None and share < 0.9:
-            raise OnomastError(
-                f'Column "{header}" seems to hold only the first three digits of each ZIP, which '
-                f'the pack has no counts for. Give whole ZIPs, or use --ignore "{header}".'
-            )
-
     def _prepare(
         self, table: Table, roles: Mapping[str, str], method: str, explain: bool
     ) -> tuple[str, dict[str, str], str]:
         """Choose the leanest stored query, and make the view `records` that it reads."""
-        needed = ", ".join(literal(role) for role in roles if role in NAME_ROLES + PLACE_ROLES)
         covered, ctes, added, evidence_columns = self.row(
             f"select roles, ctes, {ADDED[explain]}, evidence_columns from ref_scoring_queries "
-            f"where method = {literal(method)} and has_steps >= {explain} "
-            f"and list_has_all(string_split(roles, ' '), [{needed}]) order by preference limit 1"
+            f"where method = {literal(method)} and has_steps >= {explain} and {_covers(roles)} "
+            "order by preference limit 1"
         )
-        columns = ", ".join(
-            f"{table.column(roles[role]) if role in roles else 'null::varchar'} as {role}"
+        self._show(table, roles, covered)
+        return ctes, json.loads(added), evidence_columns
+
+    def _show(self, table: Table, roles: Mapping[str, str], covered: str) -> None:
+        """Make the view `records`, with a column for each role that is `covered`."""
+        columns = "".join(
+            f", {table.column(roles[role]) if role in roles else 'null::varchar'} as {role}"
             for role in covered.split()
         )
+        assumed = table.variables.get("assumed")
         self.con.execute(
-            f"create or replace temp view all_records as select *, {columns} from {table.view}; "
-            "create or replace temp view records as from all_records"
+            f"create or replace temp view all_records as select *{columns} from {table.view}; "
+            "create or replace temp view records as from all_records; "
+            f"set variable is_displayed = {table.variables.get('is_displayed', False)}; "
+            f"set variable assumed = {literal(assumed) if assumed else 'null'}"
         )
-        return ctes, json.loads(added), evidence_columns
+
+
+def _covers(roles: Collection[str]) -> str:
+    needed = ", ".join(literal(role) for role in roles if role in NAME_ROLES + PLACE_ROLES)
+    return f"list_has_all(string_split(roles, ' '), [{needed}])"
 
 
 @contextmanager

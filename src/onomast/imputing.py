@@ -1,18 +1,16 @@
 """`impute`: a user's rows, with probabilities added."""
 
+import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from os import PathLike
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from onomast.engine import MATCHES, SQL_METHODS, Engine, open_engine
+from onomast.engine import MATCHES, Engine, open_engine
 from onomast.errors import OnomastError
-from onomast.packs.manifest import PackName
-from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_roles
-from onomast.tables import Table, file_format
-from onomast.tables.reading import open_frame
+from onomast.records.intake import Records, take_in
+from onomast.settings import SQL_METHODS, Settings
+from onomast.tables import file_format
 from onomast.tables.writing import (
     check_output,
     convert,
@@ -21,123 +19,88 @@ from onomast.tables.writing import (
     write_in_order,
 )
 
-METHODS = (*SQL_METHODS, "fbisg", "learned")
-
 Matches = Counter[tuple[str, str]]
 
-
-@dataclass
-class Options:
-    """How to impute. docs/reference.md describes each."""
-
-    method: str | None = None
-    split: bool = False
-    explain: bool = False
-    pack: PackName = "us"
-    model: str | PathLike[str] | None = None
-    rake_to: Any = None
-    split_rule: str = "bayes"
-    label_map: Mapping[str, str] = field(default_factory=dict)
-    ignore: Collection[str] = ()
-    encoding: str | None = None
-    sheet: str | None = None
-    roles: Mapping[str, str | None] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.ignore = [self.ignore] if isinstance(self.ignore, str) else self.ignore
-        self.method = self.method or ("learned" if self.model else "full")
-        if self.method not in METHODS:
-            raise OnomastError(
-                f"impute has no method {self.method}. Use one of {', '.join(METHODS)}; "
-                "birdie and birdie_me need an outcome, so `run` gives those."
-            )
-        if (self.method == "learned") != bool(self.model):
-            raise OnomastError("--method learned and --model FILE go together. See `onomast fit`.")
-        if self.model:
-            from onomast.learning.model import fitted_pack
-
-            self.pack = fitted_pack(self.model, self.pack)
+log = logging.getLogger("onomast")
 
 
 def impute(frame: Any, method: str | None = None, **keywords: Any) -> Any:
     """The frame, in its order and with its index, and a probability for each group.
 
-    `frame` is a pandas, Polars or Arrow-compatible frame. Keywords are the fields of `Options`,
-    such as `split=True`, and roles, such as `last_name="LNAME"`. The method is `full` by default.
+    `frame` is a pandas, Polars or Arrow-compatible frame. Keywords are settings, such as
+    `split=True`, and roles, such as `last_name="LNAME"`. The method is `full` by default. The
+    logger `onomast` is told which columns were used.
     """
     from onomast.tables.frames import as_frame, frame_headers, whole_table, with_columns
     from onomast.tables.ordering import in_order
 
-    settings = {k: keywords.pop(k) for k in list(keywords) if k in Options.__dataclass_fields__}
-    options = Options(method, **settings, roles=keywords)
+    settings, others = _prepare(keywords | {"method": method})
     data = as_frame(frame)
-    with open_engine(options.pack) as engine:
-        roles = _roles(engine, frame_headers(data), options)
-        needs_more = options.model or options.rake_to is not None
-        table = open_frame(engine.con, data, "source", None if needs_more else [*roles.values()])
-        n_records = engine.count(table, roles)
-        rows, added = _scored(engine, table, roles, options, frame_headers(data))
+    with open_engine(settings.pack) as engine:
+        records = take_in(engine, data, settings, others)
+        rows, added = _scored(engine, records, settings, frame_headers(data))
         columns = ", ".join(f"{c}::varchar as {c}" if c in MATCHES else c for c in added)
         result = in_order(engine.con, f"select record_id, {columns} from ({rows})", whole_table)
         engine.con.register("result", result)
-        _check_result(engine, table, roles, n_records, "result")
+        log.info(_summary(_count_matches(engine, records, "result")))
     return with_columns(frame, data, result)
 
 
-def impute_file(source: Path, output: Path, options: Options, say: Callable[[str], None]) -> None:
-    """Write `source` to `output` with probabilities added, and `say` what was used and found."""
+def impute_file(source: Path, output: Path, **keywords: Any) -> None:
+    """Write `source` to `output` with probabilities added, and log what was used and found."""
     from onomast.progress import progress
 
+    settings, others = _prepare(keywords)
     kind = file_format(output)
     check_output(output, [source])
-    with open_engine(options.pack) as engine, whole_file(output) as draft:
+    with open_engine(settings.pack) as engine, whole_file(output) as draft:
         with progress(engine.con, "Reading"):
-            expected = [*options.roles.values(), *options.ignore]
-            table = engine.open(source, "source", options.encoding, options.sheet, expected)
-            roles = _roles(engine, table.headers, options)
-            n_records = engine.count(table, roles)
-        say("Columns: " + ", ".join(f'{role} = "{header}"' for role, header in roles.items()))
+            records = take_in(engine, source, settings, others)
+        table, n_records = records.table, records.n_records
         if kind == "xlsx":
             from onomast.tables.sheets import check_height
 
             check_height(n_records)
         with progress(engine.con, "Scoring"):
-            rows, added = _scored(engine, table, roles, options, table.headers)
+            rows, added = _scored(engine, records, settings, table.headers)
             is_final = not needs_converting(engine.con, table, draft)
             stage = draft if is_final else engine.workdir / "scored.parquet"
             result = write_in_order(engine.con, table, n_records, rows, added, stage, is_final)
-            matches = _check_result(engine, table, roles, n_records, result)
+            matches = _count_matches(engine, records, result)
         if not is_final:
             with progress(engine.con, "Writing"):
                 convert(engine.con, table, result, added, draft)
-    say(_summary(matches))
-    say(f"Wrote {n_records:,} records to {output} (method {options.method}).")
+    log.info(_summary(matches))
+    log.info(f"Wrote {n_records:,} records to {output} (method {settings.method}).")
 
 
-def _roles(engine: Engine, headers: list[str], options: Options) -> dict[str, str]:
-    roles = find_roles(headers, options.roles, options.ignore, engine.manifest)
-    if not options.model and not any(role in NAME_ROLES + PLACE_ROLES for role in roles):
-        raise OnomastError(
-            f"None of the {len(headers)} columns has a usual header for a name or a place. Name "
-            "them, as in --last-name COL --zip COL, and check that the file has a header row."
-        )
-    return roles
+def _prepare(keywords: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+    """The settings, with any model and totals read, and the headers that those need."""
+    settings = Settings.of("impute", keywords)
+    settings.method = settings.method or ("full" if settings.model is None else "learned")
+    if settings.model is None and settings.rake_to is None:
+        return settings, []
+    # This takes half a second to load, so it waits until it is asked for.
+    from onomast.learning.corrections import open_corrections
+
+    settings = open_corrections(settings)
+    by = settings.rake_to and settings.rake_to.by
+    return settings, [*settings.features, *[by] * bool(by)]
 
 
 def _scored(
-    engine: Engine, table: Table, roles: dict[str, str], options: Options, headers: list[str]
+    engine: Engine, records: Records, settings: Settings, headers: list[str]
 ) -> tuple[str, list[str]]:
     """A query for the result, in no order, and the columns that it adds."""
-    is_labelled = any(role in roles for role in LABEL_ROLES)
-    if options.method in SQL_METHODS and not (
-        is_labelled or options.split or options.rake_to is not None
+    if settings.method in SQL_METHODS and not (
+        records.has_labels or settings.split or settings.rake_to
     ):
-        rows = engine.scored(table, roles, str(options.method), options.explain)
-        added = engine.added_columns(options.explain)
+        rows = engine.scored(records.table, records.roles, settings.method, settings.explain)
+        added = engine.added_columns(settings.explain)
     else:
         from onomast.refining import refine
 
-        rows, added = refine(engine, table, roles, options)
+        rows, added = refine(engine, records, settings)
     if taken := [header for header in headers if header.strip().lower() in added]:
         raise OnomastError(
             f'The input already has a column "{taken[0]}", which the output would add. '
@@ -146,17 +109,14 @@ def _scored(
     return rows, added
 
 
-def _check_result(
-    engine: Engine, table: Table, roles: dict[str, str], n_records: int, result: str
-) -> Matches:
-    """Count the records by what was found, and refuse a result that cannot be right."""
+def _count_matches(engine: Engine, records: Records, result: str) -> Matches:
+    """Count the records by what was found, and refuse a result that has lost any."""
     counts = engine.con.execute(
         f"select name_match, place_match, count(*) from {result} group by all"
     )
     matches = Counter({(name, place): n for name, place, n in counts.fetchall()})
-    if matches.total() != n_records:
-        raise RuntimeError(f"{n_records} records went in, and {matches.total()} came out.")
-    engine.check_places(table, roles, {place for _, place in matches})
+    if matches.total() != records.n_records:
+        raise RuntimeError(f"{records.n_records} records went in, and {matches.total()} came out.")
     return matches
 
 

@@ -1,137 +1,114 @@
 """The steps of `impute` that follow the SQL: fBISG or a model, recorded labels, raking, the split.
 
-Each step rewrites the table `scores`, which stays in the order of the records.
+The table `scores` is written once, in the order of the records. Each step's probabilities are laid
+beside it, in the view `refined`.
 """
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from onomast.engine import Engine
 from onomast.errors import OnomastError
-from onomast.imputing import Options
-from onomast.labels import with_labels
 from onomast.packs.manifest import output_groups
-from onomast.roles import LABEL_ROLES, find_column
+from onomast.records.intake import Records
+from onomast.settings import Settings
 from onomast.stats import Floats
 from onomast.steps.columns import BATCH
 from onomast.steps.completing import Completer
 from onomast.steps.fbisg import score_fbisg
-from onomast.study.inputs import check_numbers
-from onomast.tables import Table
-
-# These take half a second to load, so they wait until they are asked for.
-if TYPE_CHECKING:
-    from onomast.learning.model import Model
-    from onomast.raking import Totals
 
 DATASET = "records"
 # The SQL method that each Python method starts from.
 BASES = {"learned": "full", "fbisg": "surname"}
 
 
-def refine(
-    engine: Engine, table: Table, roles: Mapping[str, str], options: Options
-) -> tuple[str, list[str]]:
+def refine(engine: Engine, records: Records, settings: Settings) -> tuple[str, list[str]]:
     """A query for record_id, the table's columns and those added, and the names of those added."""
     con, manifest = engine.con, engine.manifest
-    groups = output_groups(manifest)
-    if options.split and "ethnicity" not in manifest:
+    names = [f"p_{g}" for g in output_groups(manifest)]
+    if settings.split and "ethnicity" not in manifest:
         raise OnomastError(
             f'--split parts race from ethnicity, and the pack "{manifest["name"]}" has one list '
             "of groups. Leave it out."
         )
-    if options.method == "fbisg" and options.explain:
+    if settings.method == "fbisg" and settings.explain:
         raise OnomastError("fBISG has no steps to explain, as it scores all records at once.")
-    model, totals = None, None
-    if options.model:
-        from onomast.learning.model import load_model
+    _store_scores(engine, records, settings)
+    refined, places = con.sql("from refined"), con.sql("from ref_places")
+    if settings.model:
+        _lay_beside(engine, pa.table(list(_predict(engine, settings.model, names).T), names))
+    elif settings.method == "fbisg":
+        _lay_beside(
+            engine, score_fbisg(refined, places, con.sql("from ref_nation"), manifest, "p_")
+        )
+    if settings.split or records.has_labels:
+        completer = Completer(refined, con.sql("from ref_hispanic_races"), places, manifest)
+        forms = completer.learn([DATASET])
+        _lay_beside(engine, completer.complete(forms, settings.split_rule))
+    if settings.rake_to:
+        from onomast.learning.corrections import rake_datasets
 
-        model = load_model(options.model, manifest)
-    if options.rake_to is not None:
-        from onomast.raking import read_totals
+        weight = "case when is_business then 0 else weight end as weight"
+        rows = refined.select(f"dataset, {weight}, rake_place, {', '.join(names)}").df()
+        raked = rake_datasets(settings.rake_to, rows[names].to_numpy(), rows)
+        _lay_beside(engine, pa.table(list(raked.T), names))
+    if settings.rake_to and settings.split:
+        # Recorded races have had their say, so this only brings the races into line.
+        _lay_beside(engine, completer.complete(forms, "simple"))
 
-        totals = read_totals(options.rake_to, manifest)
-    cells = {"weight": "1::double"}
-    if "weight" in roles:
-        check_numbers(engine, table, roles["weight"], allow_blanks=False)
-        cells["weight"] = f"{table.column(roles['weight'])}::double"
-    for i, feature in enumerate(model.features if model else [], 1):
-        cells[f"feature_{i}"] = _text(table, feature, "The model needs")
-    if totals and totals.by:
-        cells["rake_place"] = _text(table, totals.by, "The totals are by")
+    added = engine.added_columns(settings.explain)
+    if settings.split:
+        after = added.index("place_match") + 1
+        races = [g for g in output_groups(manifest) if g != manifest["ethnicity"]]
+        added[after:after] = [f"p_race_{race}" for race in races]
+    listed = ", ".join(f"refined.{column}" for column in added)
+    return f"select s.*, {listed} from {records.table.view} as s positional join refined", added
 
-    method, has_steps = str(options.method), options.explain or bool(model)
-    rows = engine.scored(table, roles, BASES.get(method, method), has_steps, evidence=True)
+
+def _store_scores(engine: Engine, records: Records, settings: Settings) -> None:
+    def text(header: str, why: str) -> str:
+        if header not in records.columns:
+            raise OnomastError(f'{why} the column "{header}", which the input lacks. Add it.')
+        return records.text(records.columns[header])
+
+    by = settings.rake_to and settings.rake_to.by
+    cells = {"weight": records.weight, "rake_place": text(by, "The totals are by") if by else "''"}
+    for i, feature in enumerate(settings.features, 1):
+        cells[f"feature_{i}"] = text(feature, "The model needs")
+    method, has_steps = str(settings.method), settings.explain or bool(settings.model)
+    base = BASES.get(method, method)
+    rows = engine.scored(records.table, records.roles, base, has_steps, evidence=True)
     if method == "fbisg":  # it starts from the surname alone, but does use the place
         level = "coalesce(split_part(place_id, ':', 1), 'none')"
         rows = f"select * replace ({level} as place_match) from ({rows})"
     columns = [*engine.added_columns(has_steps), *(f"{v} as {k}" for k, v in cells.items())]
-    con.execute(
+    engine.con.execute(
         f"create table scores as select '{DATASET}' as dataset, record_id, is_business, place_id, "
-        f"race_label, is_hispanic, {', '.join(columns)} "
-        f"from ({with_labels(engine, rows, table, roles, options.label_map)}) order by record_id"
+        f"race_label, is_hispanic, {', '.join(columns)} from ({records.with_labels(rows)}) "
+        "order by record_id; create view refined as from scores"
     )
-    scores, places = con.sql("from scores"), con.sql("from ref_places")
-    if model:
-        _predict(engine, model)
-    elif method == "fbisg":
-        _update(engine, score_fbisg(scores, places, con.sql("from ref_nation"), manifest, "p_"))
-    if options.split or any(role in roles for role in LABEL_ROLES):
-        completer = Completer(scores, con.sql("from ref_hispanic_races"), places, manifest)
-        forms = completer.learn([DATASET])
-        _update(engine, completer.complete(forms, options.split_rule))
-    if totals:
-        _rake(engine, totals)
-    if totals and options.split:
-        # Recorded races have had their say, so this only brings the races into line.
-        _update(engine, completer.complete(forms, "simple"))
-
-    added = engine.added_columns(options.explain)
-    if options.split:
-        after = added.index("place_match") + 1
-        added[after:after] = [f"p_race_{g}" for g in groups if g != manifest["ethnicity"]]
-    listed = ", ".join(f"scores.{column}" for column in added)
-    return f"select s.*, {listed} from {table.view} as s join scores using (record_id)", added
 
 
-def _text(table: Table, header: str, why: str) -> str:
-    if (column := find_column(table.headers, header)) is None:
-        raise OnomastError(f'{why} the column "{header}", which the input lacks. Add it.')
-    return f"nullif(trim({table.column(column)}::varchar), '')"
-
-
-def _predict(engine: Engine, model: "Model") -> None:
+def _predict(engine: Engine, model: Any, names: list[str]) -> Floats:
     if model.features:
         model.check(engine.con.sql("select columns('^feature_') from scores").df())
-    records = engine.con.sql("from scores").to_arrow_reader(BATCH)
-    parts = [model.learner.predict(batch.to_pandas()) for batch in records]
-    if parts:
-        _set_probabilities(engine, np.concatenate(parts))
+    batches = engine.con.sql("from scores").to_arrow_reader(BATCH)
+    parts = (model.learner.predict(batch.to_pandas()) for batch in batches)
+    return np.concatenate([np.empty((0, len(names))), *parts])
 
 
-def _rake(engine: Engine, totals: "Totals") -> None:
-    p = [f"p_{g}" for g in output_groups(engine.manifest)]
-    columns = [*p, "case when is_business then 0 else weight end as weight"]
-    columns += ["rake_place"] * bool(totals.by)
-    records = engine.con.sql(f"select {', '.join(columns)} from scores").df()
-    raked = totals.rake(records[p].to_numpy(), records.get("rake_place"), records["weight"])
-    _set_probabilities(engine, raked)
-
-
-def _set_probabilities(engine: Engine, p: Floats) -> None:
-    _update(engine, pa.table(list(p.T), [f"p_{g}" for g in output_groups(engine.manifest)]))
-
-
-def _update(engine: Engine, rows: Any) -> None:
-    """Set the columns of `scores` that an Arrow table or stream has."""
-    # A stream is still being read on the engine's own cursor.
+def _lay_beside(engine: Engine, rows: Any) -> None:
+    """Let the probabilities of an Arrow table or stream stand in `refined` for those of `scores`."""
+    new = [name for name in rows.schema.names if name.startswith("p_")]
+    # A stream is still being read on the engine's own cursor, and reads the last step's table.
     with engine.con.cursor() as writer:
-        writer.register("rows", rows).execute("create table changes as from rows")
-    kept = [c for c in engine.con.sql("from scores").columns if c not in rows.schema.names]
+        writer.register("rows", rows).execute(
+            f"create table next as select {', '.join(new)} from rows"
+        )
+    kept = [c for c in engine.con.sql("from scores").columns if c not in new]
     engine.con.execute(
-        f"create or replace table scores as select {', '.join(kept)}, changes.* "
-        "from scores positional join changes; drop table changes"
+        "drop table if exists step; alter table next rename to step; create or replace view "
+        f"refined as select {', '.join(kept)}, step.* from scores positional join step"
     )

@@ -25,7 +25,7 @@ def workspace() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
             "memory_limit": os.environ.get("ONOMAST_MEMORY", f"{memory}MB"),
         }
         try:
-            with duckdb.connect(config=config) as con:  # type: ignore[arg-type]
+            with duckdb.connect(config=config) as con, readable("The input"):  # type: ignore[arg-type]
                 con.execute("set enable_progress_bar_print = false")
                 yield con, folder
         except duckdb.IOException as error:
@@ -35,9 +35,15 @@ def workspace() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
                 "Memory or temporary disk space ran out. Allow more memory with "
                 "ONOMAST_MEMORY=8GB, or point TMPDIR at a larger disk."
             ) from None
-        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
-            # The message may quote a name.
-            raise OnomastError(
-                f"The input is damaged, or holds a value that cannot be read "
-                f"({type(error).__name__}). Export it again."
-            ) from None
+
+
+@contextmanager
+def readable(name: str) -> Iterator[None]:
+    """Tells of an input that DuckDB cannot read, whose own message may quote a person's name."""
+    try:
+        yield
+    except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+        raise OnomastError(
+            f"{name} is damaged, or holds a value that cannot be read ({type(error).__name__}). "
+            "Export it again."
+        ) from None

@@ -11,8 +11,8 @@ from onomast.dbt_runner import GRAPH_SETTINGS, vars_flag
 from onomast.project import PROJECT
 
 LAYERS = [
-    "staging",
     "reference",
+    "staging",
     "imputation",
     "validation",
     "completion",

@@ -2,10 +2,10 @@ import json
 
 import pandas as pd
 import pytest
+from onomast.labels import with_labels
 
 from onomast import OnomastError
 from onomast.engine import open_engine
-from onomast.labels import with_labels
 from onomast.roles import LABEL_ROLES
 
 

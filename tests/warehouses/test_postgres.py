@@ -6,13 +6,13 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from onomast.warehouse.options import Warehouse
 
 import onomast
 from benchmarks.comparing import largest_difference
 from onomast.errors import OnomastError
 from onomast.packs.store import save_pack
 from onomast.warehouse.connection import connect
-from onomast.warehouse.options import Warehouse
 from onomast.warehouse.postgres import PostgresTransfer
 from onomast.warehouse.transfer import Transfer
 from tests.warehouses.packs import isles

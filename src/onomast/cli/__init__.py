@@ -1,14 +1,15 @@
 """The `onomast` command. Each subcommand is a module, loaded only when it is asked for."""
 
-import argparse
 import atexit
 import gc
+import logging
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from onomast import __version__
+from onomast.cli.options import Parser
 from onomast.errors import OnomastError
 
 COMMANDS = {
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="onomast", description="Race and ethnicity probabilities from names and places."
     )
     parser.add_argument("--version", action="version", version=f"onomast {__version__}")
@@ -40,6 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     # Being told to stop unwinds as Ctrl-C does, so that temporary files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    log, printer = logging.getLogger("onomast"), logging.StreamHandler(sys.stdout)
+    log.setLevel(logging.INFO)
+    log.addHandler(printer)
     try:
         return int(command.main(args))
     except (OnomastError, OSError) as error:
@@ -51,3 +55,5 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         print("onomast: interrupted.", file=sys.stderr)
         return 130
+    finally:
+        log.removeHandler(printer)

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from onomast.checks import check_study
-from onomast.checks.thresholds import add_threshold_arguments, given_thresholds
+from onomast.cli.options import add_settings, keywords
 from onomast.errors import OnomastError
+from onomast.settings import Settings
 from onomast.study.folder import DATABASE, StudyFolder
-from onomast.warehouse.options import Warehouse, add_warehouse_arguments
 
 WANTED = "a folder made by `onomast run`, or the DuckDB file of a `dbt build`"
 
@@ -18,13 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where to write checks/ (beside the database)"
     )
-    add_threshold_arguments(parser)
-    add_warehouse_arguments(parser)
+    add_settings(parser, "check")
 
 
 def main(args: argparse.Namespace) -> int:
-    thresholds = given_thresholds(vars(args))
-    source, folder = _source(args.study, Warehouse.pop(dict(vars(args))))
+    given = keywords(args, "check")
+    source, folder = _source(args.study, Settings.of("check", given))
+    thresholds = {name: value for name, value in given.items() if name.startswith("min_")}
     out = args.out or folder
     with source as database:
         checks = check_study(database, out, **thresholds)
@@ -33,16 +33,14 @@ def main(args: argparse.Namespace) -> int:
     return 1 if checks.failed else 0
 
 
-def _source(
-    study: Path | None, warehouse: Warehouse | None
-) -> tuple[AbstractContextManager[Path], Path]:
+def _source(study: Path | None, settings: Settings) -> tuple[AbstractContextManager[Path], Path]:
     """The database to check, and the folder that the results go in by default."""
-    if warehouse and not study:
+    if settings.profile and not study:
         from onomast.checks.rules import AUDITS
         from onomast.warehouse.copies import warehouse_copy
 
-        return warehouse_copy(warehouse, AUDITS), Path()
-    if warehouse or not study:
+        return warehouse_copy(settings, AUDITS), Path()
+    if settings.profile or not study:
         raise OnomastError(f"Give either --profile for a warehouse, or {WANTED}.")
     if study.is_dir():
         StudyFolder(study).recover()

@@ -1,56 +1,56 @@
-"""The flags that every command that reads records shares."""
+"""A command's flags, from the settings' spec."""
 
 import argparse
 from typing import Any
 
 from onomast.roles import ROLES, flag
+from onomast.settings import DEFAULTS, READERS, specs
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the roles, --ignore, --encoding, --sheet, --pack and --label."""
-    columns = parser.add_argument_group(
-        "columns", "Names and places are found by their usual headers; the rest only when named."
-    )
-    for role in ROLES:
-        columns.add_argument(flag(role), metavar="COL")
-    parser.add_argument("--pack", default="us", help="us (the default), us4, us_census or a folder")
-    add_reading_arguments(parser)
+class Once(argparse.Action):
+    """Stores a value, and refuses a second one, which would silently replace it."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, option: str | None = None) -> None:
+        seen = vars(args).setdefault("seen", {})
+        if seen.setdefault(self.dest, value) != value:
+            parser.error(f"{option} is given twice. Keep one.")
+        setattr(args, self.dest, value)
 
 
-def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add --ignore, --encoding, --sheet and --label."""
-    parser.add_argument(
-        "--ignore",
-        action="append",
-        default=[],
-        metavar="COL",
-        help="keep a column from being found",
-    )
-    parser.add_argument("--encoding", help="of a text file that is not UTF-8, such as cp1252")
-    parser.add_argument("--sheet", help="the sheet of a workbook that has several")
-    parser.add_argument(
-        "--label",
-        action="append",
-        default=[],
-        type=_pair,
-        metavar="VALUE=GROUP",
-        help="read a recorded label as a group, as in X=black",
-    )
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.register("action", None, Once)
 
 
-def named_roles(args: argparse.Namespace) -> dict[str, str]:
-    """The roles that the user named."""
-    return {role: column for role in ROLES if (column := getattr(args, role)) is not None}
+def add_settings(parser: argparse.ArgumentParser, door: str) -> None:
+    """Add a flag for each setting and role that the door takes."""
+    for name, spec in specs(door).items():
+        default, option = getattr(DEFAULTS, name), spec.flag or flag(name)
+        if isinstance(default, bool):
+            parser.add_argument(option, action="store_true", help=spec.help)
+            continue
+        is_many = isinstance(default, list | dict)
+        notes = [", ".join(spec.choices or ()), "repeatable" * (is_many and name != "by")]
+        notes.append(f"by default {default}" * bool(default and door != "check"))
+        parser.add_argument(
+            option,
+            dest=name,
+            action="append" if is_many else Once,
+            type=spec.number[0] if spec.number else str,
+            metavar=spec.metavar,
+            help=f"{spec.help} ({'; '.join(filter(None, notes))})".removesuffix(" ()"),
+        )
+    if door in READERS.split():
+        columns = parser.add_argument_group(
+            "columns",
+            "Names and places are found by their headers and values; the rest when named.",
+        )
+        for role in ROLES:
+            columns.add_argument(flag(role), metavar="COL")
 
 
-def input_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The other flags of `add_input_arguments`, as keywords."""
-    same = {name: getattr(args, name) for name in ("ignore", "pack", "encoding", "sheet")}
-    return same | {"label_map": dict(args.label)}
-
-
-def _pair(text: str) -> tuple[str, str]:
-    value, equals, group = text.rpartition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError("write it as VALUE=GROUP, such as X=black")
-    return value, group
+def keywords(args: argparse.Namespace, door: str) -> dict[str, Any]:
+    """The settings and roles that were given."""
+    given = {name: getattr(args, name, None) for name in [*specs(door), *ROLES]}
+    return {name: value for name, value in given.items() if value is not None}

@@ -4,12 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from onomast.cli.options import (
-    add_input_arguments,
-    add_reading_arguments,
-    input_options,
-    named_roles,
-)
+from onomast.cli.options import add_settings, keywords
 from onomast.errors import OnomastError
 from onomast.packs.manifest import BUILT_IN, slugify
 
@@ -66,7 +61,7 @@ def _build_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pack", help=f"take the groups, and any table not given, from {ANY_PACK}")
     add("--publisher", help="of the tables, for the pack's sources")
     add("--licence", help="of the tables, for the pack's sources")
-    add_reading_arguments(parser)
+    add_settings(parser, "build")
 
 
 def _fetch_arguments(parser: argparse.ArgumentParser) -> None:
@@ -91,7 +86,7 @@ def _fetch_arguments(parser: argparse.ArgumentParser) -> None:
     add("--mirror", metavar="URL", help="a server that stands in for the publisher's")
 
 
-def _roll_arguments(parser: argparse.ArgumentParser) -> None:
+def _roll_arguments(parser: argparse.ArgumentParser, door: str) -> None:
     parser.add_argument("input", type=Path, help="a table with a row for each person")
     parser.add_argument(
         "--min-count",
@@ -100,7 +95,7 @@ def _roll_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="leave out names that fewer people hold (11)",
     )
-    add_input_arguments(parser)
+    add_settings(parser, door)
 
 
 def _learn_arguments(parser: argparse.ArgumentParser) -> None:
@@ -118,12 +113,12 @@ def _learn_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a group of a new pack, in place of --pack",
     )
-    _roll_arguments(parser)
+    _roll_arguments(parser, "learn")
 
 
 def _collapse_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--region", help="keep one of the pack's places, or records with COL=VALUE")
-    _roll_arguments(parser)
+    _roll_arguments(parser, "collapse")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -163,7 +158,7 @@ def _check_out(args: argparse.Namespace) -> None:
         raise OnomastError(
             f"{args.out} holds an input, which the pack would replace. Choose another --out."
         )
-    if args.action == "collapse" and Path(args.pack).resolve() == out:
+    if args.action == "collapse" and Path(args.pack or "us").resolve() == out:
         raise OnomastError(
             "A collapsed pack has only surnames, and must not replace --pack. Choose another --out."
         )
@@ -196,7 +191,7 @@ def _make(args: argparse.Namespace) -> "Pack":
             use_api=args.api,
             mirror=args.mirror,
         )
-    options = input_options(args)
+    options = keywords(args, args.action)
     if args.action == "build":
         from onomast.packs.building import build_pack
 
@@ -205,13 +200,12 @@ def _make(args: argparse.Namespace) -> "Pack":
             for name in ("last_names", "first_names", "middle_names", "places")
         }
         credit = {name: text for name in ("publisher", "licence") if (text := getattr(args, name))}
-        return build_pack(**tables, **options, levels=args.level, credit=credit)
-    options |= named_roles(args) | {"min_count": args.min_count}
+        return build_pack(args.pack, **tables, **options, levels=args.level, credit=credit)
+    options |= {"min_count": args.min_count}
     if args.action == "learn":
         from onomast.packs.learning import learn_pack
 
         return learn_pack(args.input, **options, groups=args.group, known_names=args.known_names)
     from onomast.packs.collapsing import collapse_pack
 
-    del options["label_map"]
     return collapse_pack(args.input, **options, region=args.region)

@@ -1,7 +1,7 @@
 """The user's feature columns, as numbers that are the same however the file was saved."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from onomast.errors import OnomastError
-from onomast.roles import LABEL_ROLES, NAME_ROLES, squash, usual_role
 from onomast.stats import Floats, Ints
 from onomast.tables.numbers import read_numbers
 
@@ -24,21 +23,7 @@ BLANKS = ("", "na", "n/a", "nan", "null", ".")
 TRUTHS = {"yes": "true", "y": "true", "no": "false", "n": "false"}
 
 
-def refuse_leaks(
-    features: Sequence[str], roles: Mapping[str, str | None], outcomes: Iterable[str] = ()
-) -> None:
-    """Refuse features that would give away a label, an outcome or a name."""
-    name = "a name, which counts already and may not enter a model"
-    reasons = {squash(c): "an outcome, and would build its own disparity in" for c in outcomes}
-    for role, column in roles.items():
-        if column and role in LABEL_ROLES:
-            reasons[squash(column)] = "a label, so the model would only copy it"
-        elif column and role in NAME_ROLES:
-            reasons[squash(column)] = name
-    for feature in features:
-        is_name = usual_role(feature) in ("first_name", "middle_name", "last_name")
-        if reason := reasons.get(squash(feature), is_name and name):
-            raise OnomastError(f'Feature "{feature}" is {reason}. Leave it out.')
+def check_count(features: Sequence[str]) -> None:
     if len(features) > MAX_FEATURES:
         raise OnomastError(f"There are {len(features)} features. Name at most {MAX_FEATURES}.")
 

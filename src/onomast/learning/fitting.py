@@ -1,6 +1,5 @@
 """`fit`: a model of the user's own population, with its scores out of sample."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,100 +9,70 @@ import pandas as pd
 
 from onomast.engine import Engine, open_engine
 from onomast.errors import OnomastError
-from onomast.labels import with_labels
 from onomast.learning.crossfit import THOROUGH, cross_fit, sample, train
-from onomast.learning.features import refuse_leaks
+from onomast.learning.features import check_count
 from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import no_correction
 from onomast.learning.model import Model, Scores
 from onomast.learning.records import prepare, read_records
-from onomast.packs.manifest import Manifest, PackName, output_groups
-from onomast.roles import LABEL_ROLES, find_roles, named_column
+from onomast.packs.manifest import output_groups
+from onomast.records.columns import refuse_names
+from onomast.records.intake import Records, take_in
+from onomast.roles import LABEL_ROLES, named_column
+from onomast.settings import Settings, header_of
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
-from onomast.study.inputs import check_numbers
-from onomast.study.options import header_of
-from onomast.tables import Table
 from onomast.tables.writing import check_output
 
 MIN_LABELS = 20
 
 
-def fit(
-    records: Any,
-    out: str | PathLike[str] | None = None,
-    *,
-    features: Sequence[str] = (),
-    pack: PackName = "us",
-    label_map: Mapping[str, str] | None = None,
-    ignore: Collection[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
-    say: Callable[[str], None] = lambda _: None,
-    **roles: str | None,
-) -> Model:
+def fit(records: Any, out: str | PathLike[str] | None = None, **keywords: Any) -> Model:
     """Fit `learned` to the labelled rows of a frame or file, and save it to `out` if given.
 
-    Name the labels as for `run`, such as `race_ethnicity="label"`. Unless the correction beats
-    `full` out of sample, the model keeps none.
+    Name the labels as for `run`, such as `race_ethnicity="label"`, and any `features`. Unless the
+    correction beats `full` out of sample, the model keeps none.
     """
-    features = [features] if isinstance(features, str) else list(features)
-    ignore = [ignore] if isinstance(ignore, str) else ignore
+    settings = Settings.of("fit", keywords)
+    check_count(settings.features)
+    if not any(role in settings.roles for role in LABEL_ROLES):
+        raise OnomastError(
+            "A model needs labels. Name their column with --race-ethnicity COL, or with "
+            "--race COL and --ethnicity COL."
+        )
     if out is not None:
         check_output(Path(out), [Path(records)] if isinstance(records, str | PathLike) else [])
-    with open_engine(pack) as engine:
-        headers = [header_of(feature) for feature in features]
-        table = engine.open(records, "source", encoding, sheet, [*roles.values(), *headers])
-        found = find_roles(table.headers, roles, ignore, engine.manifest)
-        if not any(role in found for role in LABEL_ROLES):
-            raise OnomastError(
-                "A model needs labels. Name their column with --race-ethnicity COL, or with "
-                "--race COL and --ethnicity COL."
-            )
-        headers = [named_column(table.headers, "--feature", header) for header in headers]
-        given = dict(zip(headers, features, strict=True))
-        refuse_leaks(headers, found)
-        say("Columns: " + ", ".join(f'{role} = "{header}"' for role, header in found.items()))
-        labelled = _labelled(engine, table, found, given, label_map or {})
-    model = _fit(labelled, engine.manifest, [*given])
+    with open_engine(settings.pack) as engine:
+        taken = take_in(engine, records, settings, list(map(header_of, settings.features)))
+        headers = [*dict.fromkeys(taken.table.headers)]
+        features = {named_column(headers, "--feature", header_of(f)): f for f in settings.features}
+        refuse_names(taken.roles, dict.fromkeys(features, "--feature"))
+        for header in features.keys() & map(taken.roles.get, LABEL_ROLES):
+            raise OnomastError(f'Feature "{header}" is a label, which a model would only copy.')
+        model = _fit(engine, _labelled(engine, taken, features), [*features])
     if out is not None:
         model.save(out)
     return model
 
 
-def _labelled(
-    engine: Engine,
-    table: Table,
-    roles: Mapping[str, str],
-    features: Mapping[str, str],
-    label_map: Mapping[str, str],
-) -> pd.DataFrame:
+def _labelled(engine: Engine, records: Records, features: dict[str, str]) -> pd.DataFrame:
     """The labelled people, scored by `full`, for the learner. `features`: header -> as given."""
-    engine.count(table, roles)
-    engine.check_places(table, roles)
-    weight = "1"
-    if "weight" in roles:
-        check_numbers(engine, table, roles["weight"], allow_blanks=False)
-        weight = table.column(roles["weight"])
     texts = dict(zip(feature_aliases([*features]), features, strict=True))
-    texts |= {"cluster": roles["cluster"]} if "cluster" in roles else {}
-    cells = "".join(
-        f", nullif(trim({table.column(header)}::varchar), '') as {alias}"
-        for alias, header in texts.items()
-    )
-    scored = engine.scored(table, roles, "full", explain=True, evidence=True)
-    scored = with_labels(engine, scored, table, roles, label_map)
+    texts |= {"cluster": records.roles["cluster"]} if "cluster" in records.roles else {}
+    cells = "".join(f", {records.text(header)} as {alias}" for alias, header in texts.items())
+    scored = engine.scored(records.table, records.roles, "full", explain=True, evidence=True)
     rows = engine.con.sql(
-        f"select *, '' as dataset, record_id as record_position, {weight}::double as weight, "
-        f"group_label is not null as has_label{cells} from ({scored}) "
+        f"select *, '' as dataset, record_id as record_position, {records.weight} as weight, "
+        f"group_label is not null as has_label{cells} from ({records.with_labels(scored)}) "
         "where not is_business and (group_label is not null or not is_hispanic)"
     )
     groups = output_groups(engine.manifest)
-    records = prepare(read_records(rows, groups, [*texts]), groups, [*features.values()])
-    return records[(records["label"] >= 0) & (records["weight"] > 0)]
+    people = prepare(read_records(rows, groups, [*texts]), groups, [*features.values()])
+    return people[(people["label"] >= 0) & (people["weight"] > 0)]
 
 
-def _fit(labelled: pd.DataFrame, manifest: Manifest, features: list[str]) -> Model:
+def _fit(engine: Engine, labelled: pd.DataFrame, features: list[str]) -> Model:
+    manifest = engine.manifest
     groups = output_groups(manifest)
     if len(labelled) < MIN_LABELS or labelled["label"].nunique() < 2:
         raise OnomastError(
@@ -116,8 +85,8 @@ def _fit(labelled: pd.DataFrame, manifest: Manifest, features: list[str]) -> Mod
     size = THOROUGH.training // len(groups)
     labelled = sample(labelled, np.arange(len(labelled)), size)
     scores = {
-        "full": _score(labelled, labelled[[f"p_{g}" for g in groups]].to_numpy(np.float64)),
-        "learned": _score(labelled, cross_fit(labelled, groups, aliases, THOROUGH)),
+        "full": _score(engine, labelled, labelled[[f"p_{g}" for g in groups]].to_numpy(np.float64)),
+        "learned": _score(engine, labelled, cross_fit(labelled, groups, aliases, THOROUGH)),
     }
     beats_full = scores["learned"]["log_loss"] < scores["full"]["log_loss"]
     learner = (
@@ -130,14 +99,20 @@ def _fit(labelled: pd.DataFrame, manifest: Manifest, features: list[str]) -> Mod
     )
 
 
-def _score(labelled: pd.DataFrame, p: Floats) -> Scores:
+def _score(engine: Engine, labelled: pd.DataFrame, p: Floats) -> Scores:
+    """The scores that a study would give."""
+    groups = output_groups(engine.manifest)
     labels, weights = labelled["label"].to_numpy(np.int64), labelled["weight"].to_numpy()
-    truth = np.eye(p.shape[1])[labels]
+    judged = pd.DataFrame(p, columns=[f"p_{g}" for g in groups])
+    engine.con.register(
+        "judged", judged.assign(group_label=np.take(groups, labels), weight=weights)
+    )
+    log_loss, accuracy, share_error = engine.row(engine.stored("scores"))
     ranking = Ranking(p, labels, weights)
     return {
         "n": len(labels),
-        "log_loss": float(np.average(-np.log(np.maximum(p[truth > 0], 1e-4)), weights=weights)),
+        "log_loss": log_loss,
         "hand_till_auc": ranking.area(ranking.pairs).auc,
-        "accuracy": float(np.average(p.argmax(axis=1) == labels, weights=weights)),
-        "share_error": float(np.abs(np.average(p - truth, axis=0, weights=weights)).sum() / 2),
+        "accuracy": accuracy,
+        "share_error": share_error,
     }

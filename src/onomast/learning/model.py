@@ -80,15 +80,15 @@ class Model:
             draft.write_text(json.dumps(content | {"sha256": _checksum(content)}, indent=1))
 
 
-def fitted_pack(source: Model | str | PathLike[str], pack: PackName) -> PackName:
+def fitted_pack(model: Model, pack: PackName) -> PackName:
     """The pack, or the earlier edition of it with which the model was fitted."""
-    earlier = f"{pack}_v{_read(source).edition}"
+    earlier = f"{pack}_v{model.edition}"
     return earlier if pack in BUILT_IN and earlier in BUILT_IN else pack
 
 
 def load_model(source: Model | str | PathLike[str], manifest: Manifest) -> Model:
     """The model, once it is known to be whole and to have been fitted with this pack."""
-    model = _read(source)
+    model = read_model(source)
     fitted, wanted = model.learner.layout.groups, output_groups(manifest)
     if (model.pack, fitted) != (manifest["name"], wanted):
         raise OnomastError(
@@ -103,7 +103,7 @@ def load_model(source: Model | str | PathLike[str], manifest: Manifest) -> Model
     return model
 
 
-def _read(source: Model | str | PathLike[str]) -> Model:
+def read_model(source: Model | str | PathLike[str]) -> Model:
     if isinstance(source, Model):
         return source
     path = Path(source)

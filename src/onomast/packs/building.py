@@ -1,6 +1,6 @@
 """`pack build`: a pack from the user's own tables of names and places."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +16,7 @@ from onomast.packs.rolls import name_keys
 from onomast.packs.spelling import fit_spelling
 from onomast.packs.store import ALL_OTHER_NAMES, Pack, check_pack
 from onomast.roles import find_column
+from onomast.settings import Settings
 
 
 def build_pack(
@@ -26,20 +27,18 @@ def build_pack(
     middle_names: Any = None,
     places: Any = None,
     levels: Sequence[str] = (),
-    label_map: Mapping[str, str] | None = None,
     credit: Credit | None = None,
-    ignore: Collection[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
+    **keywords: Any,
 ) -> Pack:
     """`pack` with the given tables in place of its own or, without one, a pack of their groups.
 
     Each table is a path or frame: names or places, then a column for each group, and a `total` if
     those are shares. `levels` are the columns of `places` that hold places.
     """
+    settings = Settings.of("build", keywords)
     sources = {"last": last_names, "first": first_names, "middle": middle_names, "places": places}
     tables = {
-        kind: CountTable.read(source, kind, ignore, encoding, sheet)
+        kind: CountTable.read(source, kind, settings.ignore, settings.encoding, settings.sheet)
         for kind, source in sources.items()
         if source is not None
     }
@@ -51,7 +50,7 @@ def build_pack(
         result = Pack(new_manifest(list(tables[first].group_headers(keys[first]).values())))
     else:
         result = open_pack(pack)
-    result.manifest = with_spellings(result.manifest, label_map or {})
+    result.manifest = with_spellings(result.manifest, settings.label_map)
     for kind, table in tables.items():
         counts = table.counts(keys[kind], result.manifest, may_overlap=kind == "places")
         cells = _keys_of(table, keys[kind])

@@ -1,6 +1,5 @@
 """`pack collapse`: a scored roll, averaged by surname."""
 
-from collections.abc import Collection
 from typing import Any
 
 import pyarrow as pa
@@ -13,7 +12,10 @@ from onomast.packs.rolls import MIN_COUNT, Roll, shareable
 from onomast.packs.spelling import fit_spelling
 from onomast.packs.store import Pack
 from onomast.quoting import literal
+from onomast.records.intake import take_in
 from onomast.roles import find_column
+from onomast.settings import Settings
+from onomast.tables.reading import open_frame
 
 
 def collapse_pack(
@@ -22,19 +24,18 @@ def collapse_pack(
     *,
     region: str | None = None,
     min_count: int = MIN_COUNT,
-    ignore: Collection[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
-    **roles: str | None,
+    **keywords: Any,
 ) -> Pack:
     """A pack of surnames alone, in which each has the mean probabilities of its holders.
 
     A roll with no probability columns is first scored with `pack`. `region` is one of the pack's
     places, or COL=VALUE.
     """
+    settings = Settings.of("collapse", keywords)
     with open_engine(pack) as engine:
         slugs = output_groups(engine.manifest)
-        roll = Roll.open(engine, scored_roll, roles, ignore, encoding, sheet)
+        others = ["name_match", *(f"p_{g}" for g in slugs), (region or "").partition("=")[0]]
+        roll = Roll(engine, take_in(engine, scored_roll, settings, others))
         if not roll.has("last"):
             raise OnomastError("No column holds surnames. Name it with --last-name or --full-name.")
         scores = _score_columns(roll, slugs)
@@ -74,8 +75,10 @@ def collapse_pack(
 
 def _score_columns(roll: Roll, slugs: list[str]) -> dict[str, str]:
     """The roll's own probability column for each group, or none if it is not scored."""
-    headers = roll.table.headers
-    found = {g: roll.table.column(h) for g in slugs if (h := find_column(headers, f"p_{g}"))}
+    headers = roll.records.table.headers
+    found = {
+        g: roll.records.table.column(h) for g in slugs if (h := find_column(headers, f"p_{g}"))
+    }
     if len(found) < len(slugs) and (found or "name_match" in headers):
         missing = ", ".join(f"p_{g}" for g in slugs if g not in found)
         raise OnomastError(
@@ -88,15 +91,13 @@ def _in_region(roll: Roll, region: str) -> str:
     """The condition that a record is in the region."""
     header, equals, value = region.partition("=")
     if equals:
-        column = find_column(roll.table.headers, header)
+        column = find_column(roll.records.table.headers, header)
         if column is None:
             raise OnomastError(f'--region names the column "{header}", which the roll lacks.')
-        return (
-            f"lower(trim({roll.table.column(column)}::varchar)) = lower({literal(value.strip())})"
-        )
+        return f"lower(trim({roll.records.table.column(column)}::varchar)) = lower({literal(value.strip())})"
     # The region is looked up as a record's place would be.
     engine = roll.engine
-    table = engine.open(pa.table({"place": [region]}), "region")
+    table = open_frame(engine.con, pa.table({"place": [region]}), "region")
     match = engine.scored(table, {"place": "place"}, "geography", evidence=True)
     (place_id,) = engine.row(f"select place_id from ({match})")
     if place_id is None:

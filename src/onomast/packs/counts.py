@@ -13,7 +13,8 @@ import pandas as pd
 from onomast.errors import OnomastError
 from onomast.packs.groups import find_group
 from onomast.packs.manifest import Manifest, table_groups
-from onomast.roles import squash, usual_role
+from onomast.records.headers import usual_role
+from onomast.roles import squash
 from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
 

@@ -29,6 +29,7 @@ def new_manifest(group_names: Sequence[str]) -> Manifest:
         "groups": list(groups.values()),
         "levels": [],
         "weights": {"last": 1, "first": 1, "middle": 1},
+        "agreeing_parts": True,
         "rules": {},
         "sources": [],
     }

@@ -1,7 +1,7 @@
 """`pack learn`: name tables from labelled records, or from how names are spread over places."""
 
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from scipy import special
 from onomast.distributions import GROUP_HEADERS
 from onomast.engine import Engine, open_engine
 from onomast.errors import OnomastError
-from onomast.labels import with_labels
 from onomast.packs.editing import (
     DEFINITIONS,
     NAME_KINDS,
@@ -26,7 +25,9 @@ from onomast.packs.manifest import PackName, table_groups
 from onomast.packs.rolls import MIN_COUNT, Roll, name_keys, shareable
 from onomast.packs.spelling import fit_spelling, spelling_evidence
 from onomast.packs.store import ALL_OTHER_NAMES, Pack, save_pack
+from onomast.records.intake import take_in
 from onomast.roles import LABEL_ROLES, find_column
+from onomast.settings import Settings
 from onomast.stats import Floats
 from onomast.stats.name_mixture import NameColumn, Shares, fit_mixture, name_counts, smooth_counts
 from onomast.tables.reading import read_frame
@@ -41,22 +42,18 @@ def learn_pack(
     groups: Sequence[str] = (),
     known_names: Any = None,
     min_count: int = MIN_COUNT,
-    label_map: Mapping[str, str] | None = None,
-    ignore: Collection[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
-    **roles: str | None,
+    **keywords: Any,
 ) -> Pack:
     """`pack`, or a new pack of `groups`, with a table for each kind of name that the roll has.
 
     A labelled record counts for its own group. One with only a place is shared among the groups
     by EM. `known_names` is a table of surnames, with the columns `name` and `group`.
     """
+    settings = Settings.of("learn", keywords)
     result = Pack(new_manifest(groups)) if groups else open_pack(pack)
     slugs = table_groups(result.manifest)
     with _engine(result, None if groups else pack) as engine:
-        records = Roll.open(engine, roll, roles, ignore, encoding, sheet)
-        n_labelled, n_placed = _store_people(records, label_map or {})
+        n_labelled, n_placed = _store_people(Roll(engine, take_in(engine, roll, settings)))
         known = _known_names(engine, known_names)
         kinds = [kind for kind in NAME_KINDS if _holders(engine, kind) >= max(min_count, 1)]
         if not kinds:
@@ -96,17 +93,16 @@ def _engine(base: Pack, location: PackName | None) -> Iterator[Engine]:
             yield engine
 
 
-def _store_people(roll: Roll, label_map: Mapping[str, str]) -> tuple[int, int]:
+def _store_people(roll: Roll) -> tuple[int, int]:
     """Keep the people with a label or a place, and count those with a label and those without."""
-    rows = with_labels(roll.engine, roll.scored(), roll.table, roll.roles, label_map)
-    roll.store_people(rows, ["group_label as label"])
+    roll.store_people(roll.records.with_labels(roll.scored()), ["group_label as label"])
     roll.engine.con.execute(
         "delete from people where weight = 0 or coalesce(label, place_id) is null"
     )
     n_people, n_labelled, n_places = roll.engine.row(
         "select count(*), count(label), count(distinct place_id) from people"
     )
-    if not n_labelled and any(role in roll.roles for role in LABEL_ROLES):
+    if not n_labelled and any(role in roll.records.roles for role in LABEL_ROLES):
         raise OnomastError(
             "No named person has a whole label. A race needs an ethnicity beside it: name both, "
             "or name one column that holds the group with --race-ethnicity."

@@ -15,7 +15,7 @@ Manifest = dict[str, Any]
 PackName = str | PathLike[str]
 
 FORMAT = 1
-BUILT_IN = ("us", "us4", "us_census", "us_v1", "us4_v1")
+BUILT_IN = ("us", "us4", "us_census", "us_v1", "us4_v1", "us_v2", "us4_v2", "us_census_v2")
 SEEDS = PROJECT / "seeds" / "us"
 MAX_GROUPS = 60
 # Postgres cuts a column name at 63 bytes, and ours add up to 23 to the slug.

@@ -1,56 +1,39 @@
 """A roll of people, for `pack learn` and `pack collapse`, and the names that it may share."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from onomast.engine import Engine
 from onomast.errors import OnomastError
 from onomast.packs.store import ALL_OTHER_NAMES
-from onomast.roles import find_roles
-from onomast.tables import Table
+from onomast.records.intake import Records
+from onomast.tables.reading import open_frame
 
 MIN_COUNT = 11
 
 
 @dataclass
 class Roll:
-    """A user's records, and which column plays which role."""
+    """A user's records, and the engine that has them."""
 
     engine: Engine
-    table: Table
-    roles: dict[str, str]
-
-    @classmethod
-    def open(
-        cls,
-        engine: Engine,
-        source: Any,
-        named: Mapping[str, str | None],
-        ignore: Collection[str],
-        encoding: str | None,
-        sheet: str | None,
-    ) -> "Roll":
-        """Open a path or frame, and check the columns that scoring would."""
-        table = engine.open(source, "source", encoding, sheet, [*named.values(), *ignore])
-        roles = find_roles(table.headers, named, ignore, engine.manifest)
-        engine.count(table, roles)
-        engine.check_places(table, roles)
-        return cls(engine, table, roles)
+    records: Records
 
     def has(self, kind: str) -> bool:
         """Whether the records give this kind of name."""
-        return f"{kind}_name" in self.roles or "full_name" in self.roles
+        return f"{kind}_name" in self.records.roles or "full_name" in self.records.roles
 
     def scored(self, method: str = "geography") -> str:
         """A query for the records with their cleaned names, places and probabilities."""
-        return self.engine.scored(self.table, self.roles, method, evidence=True)
+        return self.engine.scored(self.records.table, self.records.roles, method, evidence=True)
 
     def store_people(self, rows: str, columns: Sequence[str]) -> None:
         """Make the table `people`: names, place, weight, person and `columns`."""
-        named = {role: self.table.column(header) for role, header in self.roles.items()}
+        named = {
+            role: self.records.table.column(header) for role, header in self.records.roles.items()
+        }
         # One person on many rows must not make a rare name look common.
         if "cluster" in named:
             person = f"hash(coalesce({named['cluster']}::varchar, last_key, first_key))"
@@ -60,15 +43,10 @@ class Roll:
             person = "record_id"
         self.engine.con.execute(
             f"create temp table people as select record_id, last_key, first_key, middle_key, "
-            f"place_id, try_cast({named.get('weight', 1)} as double) as weight, "
+            f"place_id, cast({named.get('weight', 1)} as double) as weight, "
             f"{person} as person, {', '.join(columns)} "
             f"from ({rows}) "
             "where coalesce(last_key, first_key, middle_key) is not null"
-        )
-        self.refuse(
-            "weight >= 0 and isfinite(weight)",
-            "a weight that is missing, negative or not a number",
-            "Give each a weight of zero or more.",
         )
 
     def refuse(self, must_hold: str, fault: str, cure: str) -> None:
@@ -81,7 +59,7 @@ class Roll:
 
 def name_keys(engine: Engine, names: pd.Series, kind: str) -> pd.Series:
     """Names cleaned as records' are, in order; null for one that is no name."""
-    table = engine.open(names.to_frame("name"), "typed_names")
+    table = open_frame(engine.con, names.to_frame("name"), "typed_names")
     rows = engine.scored(table, {f"{kind}_name": "name"}, "surname", evidence=True)
     keys = engine.con.sql(f"select {kind}_key as name from ({rows}) order by record_id").df()
     return keys["name"].set_axis(names.index)

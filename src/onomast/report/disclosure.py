@@ -11,7 +11,7 @@ from onomast.stats import Bools
 # Every other number in a suppressed row is blanked, so that a new column is safe by default.
 NOT_ABOUT_PEOPLE = ["bin", "bin_low", "bin_high", "threshold", "benchmark_share", "census_share"]
 # Counts that may be small in a row that is shown.
-PRIVATE_COUNTS = ["n_observed", "n_predicted", "n_used", "n_labelled"]
+PRIVATE_COUNTS = ["n_observed", "n_predicted", "n_used", "n_labelled", "n_holders"]
 SUMS_OF_COUNTS = ["log_loss", "brier", "calibration_error", "share_error"]
 
 
@@ -32,7 +32,7 @@ def publishable(
         "roc_curves": cells.few_judged,
         "split_shares": lambda t: cells.split(t.assign(group_name=ethnicity or "")),
         "group_shares": lambda t: cells.estimates(t, ["rule"]) | cells.close_rules(t),
-        "disparities": lambda t: cells.estimates(t, ["outcome"], ["stratum"]),
+        "disparities": lambda t: cells.estimates(t, ["outcome"], ["stratum"]) | cells.levels(t),
     }
     public = {name: _blank(tables[name], hide(tables[name])) for name, hide in hiders.items()}
     public |= {name: tables[name] for name in ("disparity_estimators", "provenance")}
@@ -42,13 +42,14 @@ def publishable(
     shares["rule_difference"] = shares["rule_difference"].mask(is_partial.transform("any"))
     public["method_scores"] = cells.without_hidden_shares(public["method_scores"])
     public["verdicts"] = tables["verdicts"].select_dtypes(exclude="number")
-    # The very name of a small stratum may point to a person.
+    # The very name of a small stratum or a rare level may point to a person.
     strata = tables["disparities"].groupby(
         ["dataset", "outcome", "level", "estimator", "stratum"], dropna=False
     )
     is_named = strata["n_expected"].transform("sum") >= min_cell - 1e-6
     disparities = _without_hidden_reference(public["disparities"])
-    public["disparities"] = disparities[is_named | disparities["stratum"].isna()]
+    is_rare = tables["disparities"]["n_holders"].astype(float) < min_cell
+    public["disparities"] = disparities[(is_named | disparities["stratum"].isna()) & ~is_rare]
     return {name: t.drop(columns=PRIVATE_COUNTS, errors="ignore") for name, t in public.items()}
 
 
@@ -101,6 +102,15 @@ class _Cells:
         cells = table.assign(n=table["share"] * people)
         return hide_cells(cells, [["dataset"]], self.min_cell, start)
 
+    def levels(self, table: pd.DataFrame) -> Bools:
+        """An outcome's rates add up to one, so a rare level needs another to cover it."""
+        by_level = table.groupby(["dataset", "outcome", "level"], dropna=False)
+        cells = by_level["n_holders"].max().astype(float).fillna(np.inf).reset_index(name="n")
+        is_held = by_level["estimate"].max().to_numpy() > 0
+        hidden = np.zeros(len(cells), bool)
+        hidden[is_held] = hide_cells(cells[is_held], [["dataset", "outcome"]], self.min_cell)
+        return np.asarray(hidden[by_level.ngroup()])
+
     def close_rules(self, table: pd.DataFrame) -> Bools:
         """Counting rules differ by the people named second, who must not be a small cell."""
         groups = table.pivot_table("n_expected", ["dataset", "group_name"], "rule")
@@ -138,6 +148,6 @@ def _blank(table: pd.DataFrame, hidden: Bools) -> pd.DataFrame:
 def _without_hidden_reference(table: pd.DataFrame) -> pd.DataFrame:
     """A gap or a ratio, beside the group's own estimate, would give back the reference's."""
     is_reference = table["group_name"] == table["reference_group"]
-    keys = [table[key] for key in ("dataset", "outcome", "stratum", "estimator")]
+    keys = [table[key] for key in ("dataset", "outcome", "level", "stratum", "estimator")]
     lost = (is_reference & table["is_suppressed"]).groupby(keys, dropna=False).transform("any")
     return table.assign(**table.filter(regex="^(gap|ratio)").mask(lost, axis=0))

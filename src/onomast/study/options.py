@@ -1,155 +1,82 @@
-"""What a study may be asked, and the dbt settings that follow from it."""
+"""From a study's settings to dbt's vars."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from onomast.checks.thresholds import THRESHOLDS, given_thresholds
 from onomast.dbt_runner import pack_var
 from onomast.errors import OnomastError
-from onomast.imputing import METHODS
-from onomast.packs.manifest import PackName, output_groups, read_manifest
-from onomast.roles import ROLES, flag
-
-LABELS = ("self-reported", "observed")
-SPLIT_RULES = ("bayes", "simple")
-# BIRDiE's probabilities hold for one outcome only, so other results rest on those it starts from.
-BIRDIE_BASES = {"birdie": "bisg", "birdie_me": "fbisg"}
-_LISTS = ("outcomes", "controls", "features", "compare", "benchmarks", "roc_thresholds", "ignore")
-_AS_GIVEN = (
-    *("outcomes", "by", "controls", "reference", "features", "compare", "labels", "split_rule"),
-    *("bin_width", "roc_thresholds", "min_cell", "note"),
-)
+from onomast.packs.manifest import output_groups, read_manifest
+from onomast.settings import BIRDIE_BASES, TYPES, Settings, header_of, specs
 
 
-@dataclass
-class StudyOptions:
-    """docs/reference.md describes each. None leaves a setting at its default in dbt."""
+def study_vars(given: Settings, scratch: Path) -> tuple[Settings, dict[str, Any]]:
+    """The settings once their side files are read, and the vars for the user's own headers.
 
-    outcomes: Sequence[str] = ()
-    by: str | None = None
-    controls: Sequence[str] = ()
-    reference: str | None = None
-    features: Sequence[str] = ()
-    compare: Sequence[str] = ()
-    benchmarks: Sequence[Any] = ()
-    method: str | None = None
-    model: Any = None
-    rake_to: Any = None
-    labels: str | None = None
-    label_map: Mapping[str, str] = field(default_factory=dict)
-    split_rule: str | None = None
-    bin_width: float | None = None
-    roc_thresholds: Sequence[float] = ()
-    min_cell: int | None = None
-    display_groups: Any = None
-    note: str | None = None
-    pack: PackName = "us"
-    ignore: Sequence[str] = ()
-    encoding: str | None = None
-    sheet: str | None = None
-    thresholds: Mapping[str, float] = field(default_factory=dict)
-    roles: Mapping[str, str] = field(default_factory=dict)
+    A bad side file thus stops the run at once. dbt is given files, not objects.
+    """
+    settings, files = given, dict[str, Any]()
+    if given.model is not None or given.rake_to is not None or given.features:
+        from onomast.learning.corrections import open_corrections
+        from onomast.learning.features import check_count
+        from onomast.tables.reading import read_frame
 
-    @classmethod
-    def of(cls, keywords: Mapping[str, Any]) -> "StudyOptions":
-        """Sort flat keywords into options, thresholds and roles."""
-        given = {name: value for name, value in keywords.items() if value is not None}
-        own = [name for name in cls.__dataclass_fields__ if name not in ("thresholds", "roles")]
-        if unknown := set(given) - {*own, *THRESHOLDS, *ROLES}:
-            known = ", ".join([*own, *THRESHOLDS, *ROLES])
-            raise OnomastError(f"{min(unknown)} is not an option. Use {known}.")
-        return cls(
-            **{name: given[name] for name in own if name in given},
-            thresholds=given_thresholds(given),
-            roles={role: str(given[role]) for role in ROLES if role in given},
+        settings = open_corrections(given)
+        check_count(settings.features)
+    manifest = read_manifest(settings.pack)
+    if settings.model:
+        files["model"] = _as_file(given.model, scratch / "model.json", settings.model.save)
+    if settings.rake_to:
+        files["rake_place"] = settings.rake_to.by
+        files["rake_to"] = _as_file(
+            given.rake_to,
+            scratch / "totals.parquet",
+            lambda p: read_frame(given.rake_to).to_parquet(p),
         )
+    if settings.benchmarks:
+        from onomast.distributions import read_benchmarks
 
-    def __post_init__(self) -> None:
-        for name in _LISTS:
-            value = getattr(self, name)
-            values = list(value) if isinstance(value, list | tuple | set) else [value]
-            setattr(self, name, values if name == "benchmarks" else list(dict.fromkeys(values)))
-        choices = {
-            "method": (*METHODS, *BIRDIE_BASES),
-            "labels": LABELS,
-            "split_rule": SPLIT_RULES,
-        }
-        for name, allowed in choices.items():
-            if getattr(self, name) not in (None, *allowed):
-                raise OnomastError(f"{flag(name)} takes one of {', '.join(allowed)}.")
-        problems = {
-            "--bin-width is a share from 0.01 to 1, such as 0.2.": self.bin_width is not None
-            and not 0.01 <= self.bin_width <= 1,
-            "--roc-threshold is a probability, from 0 to 1.": not all(
-                0 <= threshold <= 1 for threshold in self.roc_thresholds
-            ),
-            "--min-cell is a count of zero or more.": (self.min_cell or 0) < 0,
-            f"--method {self.method} needs an outcome. Add --outcome COL.": not self.outcomes
-            and self.method in BIRDIE_BASES,
-            "--model implies --method learned. Leave one of them out.": self.model is not None
-            and self.method not in (None, "learned"),
-            "A model has its own features. Leave out --feature or --model.": self.model is not None
-            and bool(self.features),
-        }
-        for message, is_wrong in problems.items():
-            if is_wrong:
-                raise OnomastError(message)
-        if self.model is not None:
-            from onomast.learning.model import fitted_pack
+        files["benchmarks"] = read_benchmarks(settings.benchmarks, manifest)
+    if settings.display_groups:
+        from onomast.report.display import read_display_groups
 
-            self.pack = fitted_pack(self.model, self.pack)
+        groups = output_groups(manifest)
+        files["display_groups"] = read_display_groups(settings.display_groups, groups)
+    variables = {name: getattr(settings, name) for name in specs("dbt")} | settings.roles | files
+    variables |= {"pack": pack_var(settings.pack), "headers": settings.roles, "ignore": []}
+    variables["method"] = BIRDIE_BASES.get(settings.method or "", settings.method)
+    return settings, {name: value for name, value in variables.items() if value is not None}
 
-    def settings(self, scratch: Path) -> dict[str, Any]:
-        """The settings for a relation with the user's own headers. Reads and checks side files."""
-        settings = {name: getattr(self, name) for name in _AS_GIVEN} | {
-            "pack": pack_var(self.pack),
-            "method": BIRDIE_BASES.get(self.method or "", self.method),
-            "label_map": {str(value): str(group) for value, group in self.label_map.items()},
-            **self.thresholds,
-            **self.roles,
-            **self._side_files(scratch),
-        }
-        return {name: value for name, value in settings.items() if value is not None}
 
-    def _side_files(self, scratch: Path) -> dict[str, Any]:
-        """Read now, so that a bad one stops the run at once. dbt is given files, not objects."""
-        manifest = read_manifest(self.pack)
-        settings: dict[str, Any] = {"features": self.features}
-        if self.benchmarks:
-            from onomast.distributions import read_benchmarks
+def other_columns(settings: Settings) -> dict[str, str]:
+    """Header -> the option that names it, for the columns that play no role."""
+    groups = output_groups(read_manifest(settings.pack))
+    headers = {
+        "--feature": map(header_of, settings.features),
+        "--rake-to": [settings.rake_to and settings.rake_to.by],
+        "--by": settings.by,
+        "--control": map(header_of, settings.controls),
+        "--outcome": map(header_of, settings.outcomes),
+        "--compare": [f"{prefix}{g}" for prefix in settings.compare for g in groups],
+    }
+    wanted = {header: option for option, given in headers.items() for header in given if header}
+    if len({header.lower() for header in wanted}) < len(wanted):
+        raise OnomastError("Two options name columns that differ only in case. Spell them alike.")
+    return wanted
 
-            settings["benchmarks"] = read_benchmarks(self.benchmarks, manifest)
-        if self.display_groups:
-            from onomast.report.display import read_display_groups
 
-            groups = output_groups(manifest)
-            settings["display_groups"] = read_display_groups(self.display_groups, groups)
-        if self.model is not None:
-            from onomast.learning.model import load_model
-
-            model = load_model(self.model, manifest)
-            path = _as_file(self.model, scratch / "model.json", model.save)
-            settings |= {"model": path, "features": model.features}
-        if self.rake_to is not None:
-            from onomast.raking import read_totals
-            from onomast.tables.reading import read_frame
-
-            settings["rake_place"] = read_totals(self.rake_to, manifest).by
-            settings["rake_to"] = _as_file(
-                self.rake_to,
-                scratch / "totals.parquet",
-                lambda p: read_frame(self.rake_to).to_parquet(p),
-            )
-        if settings["features"]:
-            from onomast.learning.features import refuse_leaks
-
-            features = [header_of(feature) for feature in settings["features"]]
-            refuse_leaks(features, self.roles, map(header_of, self.outcomes))
-        return settings
+def missing_column(option: str, header: str, where: str) -> OnomastError:
+    column, _, kind = header.rpartition(":")
+    if column and option in ("--outcome", "--control", "--feature"):
+        return OnomastError(
+            f'{option} gives "{column}" the type "{kind}". The types are {", ".join(TYPES)}.'
+        )
+    every = " It needs one for each group." * (option == "--compare")
+    return OnomastError(
+        f'{option} names the column "{header}", which {where}.{every} Check its spelling, and '
+        "that there is a header row."
+    )
 
 
 def _as_file(source: Any, spare: Path, save: Callable[[Path], None]) -> str:
@@ -157,8 +84,3 @@ def _as_file(source: Any, spare: Path, save: Callable[[Path], None]) -> str:
         return str(Path(source).resolve())
     save(spare)
     return str(spare)
-
-
-def header_of(given: str) -> str:
-    """The header in an outcome such as "action:category"."""
-    return re.sub(r"(?s)(?<=.):(category|number|yes_no)\Z", "", given)

@@ -1,8 +1,9 @@
 """`run`: stage the inputs, build with dbt, publish."""
 
 import hashlib
+import logging
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from os import PathLike
@@ -18,74 +19,67 @@ from onomast.dbt_runner import run_dbt
 from onomast.engine import Engine, open_engine
 from onomast.errors import OnomastError
 from onomast.progress import progress
+from onomast.records.intake import Records
 from onomast.roles import ROLES
+from onomast.settings import Settings
 from onomast.study.folder import DATABASE, FORMAT, StudyFolder
-from onomast.study.inputs import Dataset, name_datasets, stage_inputs
-from onomast.study.options import StudyOptions
+from onomast.study.inputs import name_datasets, stage_inputs
+from onomast.study.options import study_vars
 from onomast.study.publishing import copy_results
 from onomast.study.results import Study
-from onomast.warehouse.options import Warehouse
-
-Say = Callable[[str], None]
+from onomast.tables.asides import line_ranges
 
 # The checks and the report need these, which load while dbt works in its own process.
 SLOW_IMPORTS = ("onomast.checks.expectations", "onomast.report")
+# Ranges of lines that provenance lists for each input.
+MAX_LINES = 20_000
 
 
 def run(sources: Any = None, out: str | PathLike[str] = "study", **keywords: Any) -> Study:
     """Run a study, and write it in the folder `out`.
 
     `sources` is a path or a frame, a list of them, or a mapping from dataset names to them.
-    Keywords are roles, such as `race="race"`, the fields of `StudyOptions`, such as
-    `outcomes=["evicted"]`, the thresholds of the checks, and the fields of `Warehouse`.
+    Keywords are roles, such as `race="race"`, and settings, such as `outcomes=["evicted"]`.
+    The logger `onomast` is told what was used and found.
     """
-    return run_study(sources, out, keywords, lambda line: None)
-
-
-def run_study(sources: Any, out: str | PathLike[str], keywords: dict[str, Any], say: Say) -> Study:
-    """`run`, which can `say` what it used and found."""
-    warehouse, options = Warehouse.pop(keywords), StudyOptions.of(keywords)
+    given = Settings.of("run", keywords)
     has_sources = bool(sources) if isinstance(sources, list) else sources is not None
-    if warehouse and (has_sources or not warehouse.relation):
+    if given.profile and (has_sources or not given.relation):
         raise OnomastError("With --profile, name the records with --relation, and give no files.")
     folder = StudyFolder(out)
     with folder.replacing() as (scratch, staged):
         folder.refuse_to_overwrite([DATABASE, "report.html"])
-        settings = options.settings(scratch)
-        if warehouse:
+        settings, variables = study_vars(given, scratch)
+        if settings.profile:
             from onomast.warehouse.study import warehouse_study
 
-            facts = _study_facts(settings)
-            with warehouse_study(
-                warehouse, options, settings, facts, scratch, staged, say
-            ) as built:
-                _publish(built, staged, say)
+            facts = _study_facts(variables)
+            with warehouse_study(settings, variables, facts, scratch, staged) as built:
+                _publish(built, staged)
         else:
-            _publish(_build(sources, options, settings, scratch, say), staged, say)
+            _publish(_build(sources, settings, variables, scratch), staged)
     return Study(folder.path)
 
 
-def _build(
-    sources: Any, options: StudyOptions, settings: dict[str, Any], scratch: Path, say: Say
-) -> Path:
+def _build(sources: Any, settings: Settings, variables: dict[str, Any], scratch: Path) -> Path:
     """Build every model in a copy of the reference database."""
     named = name_datasets(sources)
-    built = Path(shutil.copyfile(reference_database(options.pack), scratch / DATABASE))
-    with open_engine(options.pack) as engine, progress(engine.con, "Reading"):
-        datasets, pointers = stage_inputs(engine, named, options, settings, built, say)
-        facts = {d.name: _dataset_facts(engine, d, named[d.name]) for d in datasets}
+    built = Path(shutil.copyfile(reference_database(settings.pack), scratch / DATABASE))
+    with open_engine(settings.pack) as engine, progress(engine.con, "Reading"):
+        datasets, pointers = stage_inputs(engine, named, settings, built)
+        facts = {name: _dataset_facts(engine, datasets[name], named[name]) for name in named}
     # Each dataset lists the user's headers, so the study need not list our names for them.
-    facts[""] = dict.fromkeys(ROLES) | _study_facts(settings)
+    facts[""] = dict.fromkeys(ROLES) | _study_facts(variables)
     with duckdb.connect() as idle, progress(idle, "Building"), ThreadPoolExecutor(1) as pool:
         pool.map(import_module, SLOW_IMPORTS)
         arguments = ["run", "--exclude", "path:models/reference"]
         # Python models hold arrays of every record, so in a large study they take turns.
-        arguments += ["--threads", "1"] * (sum(d.n_records for d in datasets) > 3_000_000)
-        run_dbt(arguments, settings | pointers | {"provenance": facts}, scratch)
+        arguments += ["--threads", "1"] * (sum(d.n_records for d in datasets.values()) > 3_000_000)
+        run_dbt(arguments, variables | pointers | {"provenance": facts}, scratch)
     return built
 
 
-def _publish(built: Path, staged: Path, say: Say) -> None:
+def _publish(built: Path, staged: Path) -> None:
     """Draw the report from the aggregates while the records' results are copied and checked."""
     from onomast.report import write_report
 
@@ -100,20 +94,22 @@ def _publish(built: Path, staged: Path, say: Say) -> None:
             "Please report this as a fault in onomast."
         )
     report.result()
-    say(checks.summary())
+    logging.getLogger("onomast").info(checks.summary())
 
 
-def _study_facts(settings: Mapping[str, Any]) -> dict[str, Any]:
+def _study_facts(variables: Mapping[str, Any]) -> dict[str, Any]:
     """What dbt cannot know of a study's provenance."""
     facts = {"format": FORMAT, "onomast_version": __version__, "duckdb_version": duckdb.__version__}
     for name in "model", "rake_to":
-        if path := settings.get(name):
+        if path := variables.get(name):
             facts |= {name: Path(path).name, f"{name}_sha256": _sha256(path)}
     return facts
 
 
-def _dataset_facts(engine: Engine, dataset: Dataset, source: Any) -> dict[str, Any]:
-    facts = {"n_records": dataset.n_records, **dataset.roles}
+def _dataset_facts(engine: Engine, dataset: Records, source: Any) -> dict[str, Any]:
+    facts = {"n_records": dataset.n_records, **dataset.roles, "notes": dataset.notes or None}
+    facts["n_rows_left_out"] = len(dataset.left_out)
+    facts["lines_left_out"] = line_ranges(dataset.left_out, MAX_LINES) or None
     if isinstance(source, str | PathLike):
         return facts | {"file": Path(source).name, "sha256": _sha256(source)}
     used = [*dataset.roles.values(), *dataset.columns.values()]

@@ -1,5 +1,6 @@
 """Users' tables, in and out."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from onomast.tables.header import IsHeader
 
 MAX_COLUMNS = 2_000
 MAX_CELL = 1_000_000
+BLANKS = " \t\x1a"
 FORMATS = {
     **dict.fromkeys([".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz"], "text"),
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
@@ -22,14 +24,26 @@ READ_FORMATS = FORMATS | dict.fromkeys([".xls", ".xlsm"], "xlsx")
 class Reading:
     """How to read a file. `is_header` helps to tell the header from a title.
 
-    A side file, such as a benchmark, is beyond the reach of --encoding and --sheet.
+    A side file, such as a benchmark, is beyond the reach of the options that these stand for.
     """
 
     encoding: str | None = None
     sheet: str | None = None
+    quoting: str | None = None
     is_header: IsHeader | None = None
-    keep_totals: bool = False
     is_side_file: bool = False
+
+
+@dataclass
+class Origin:
+    """Where the rows of a text file or a sheet stand in it."""
+
+    name: str
+    title_lines: list[int]
+    # Takes the rows with these record_ids out of the view, numbers the rest, and gives their lines.
+    remove: Callable[[list[int]], list[int]]
+    # By record_id, what is wrong with a row that lacks the header's width, unless it is a note.
+    ragged: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -44,6 +58,8 @@ class Table:
     headers: list[str]
     format: str
     original: Any = None
+    origin: Origin | None = None
+    variables: dict[str, Any] = field(default_factory=dict)  # for the SQL that scores it
     surveys: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # by query, once scanned
 
     def column(self, header: str) -> str:
@@ -57,6 +73,10 @@ def file_format(path: Path, formats: dict[str, str] = FORMATS) -> str:
         if path.name.lower().endswith(suffix):
             return name
     raise OnomastError(f"The format of {path} is unknown. Use one of {', '.join(formats)}.")
+
+
+def is_empty(row: Sequence[Any]) -> bool:
+    return not any(str(cell).strip(BLANKS) for cell in row)
 
 
 def check_width(n_columns: int) -> None:

@@ -8,27 +8,24 @@ import duckdb
 
 from onomast.errors import OnomastError
 from onomast.quoting import file_literal, identifier
-from onomast.tables import READ_FORMATS, Reading, Table, check_width, distinct_headers, file_format
+from onomast.tables import (
+    READ_FORMATS,
+    Origin,
+    Reading,
+    Table,
+    check_width,
+    distinct_headers,
+    file_format,
+)
+from onomast.tables.asides import leave_out_asides
 from onomast.tables.header import IsHeader
 from onomast.tables.text import open_text
 
 
 def open_table(
-    con: duckdb.DuckDBPyConnection,
-    source: Any,
-    name: str,
-    workdir: Path,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    is_header: IsHeader | None = None,
-) -> Table:
-    """A path or a frame of records as the view `name`."""
-    return _open(con, source, name, workdir, Reading(encoding, sheet, is_header))
-
-
-def _open(
     con: duckdb.DuckDBPyConnection, source: Any, name: str, workdir: Path, reading: Reading
 ) -> Table:
+    """A path or a frame as the view `name`, with every row below its header that is not empty."""
     if not isinstance(source, str | PathLike):
         return open_frame(con, source, name)
     path = Path(source)
@@ -40,14 +37,7 @@ def _open(
         case "parquet":
             return _open_parquet(con, path, name)
         case "xlsx":
-            import pyarrow as pa
-
-            from onomast.tables.sheets import read_sheet, typed_column
-
-            headers, rows = read_sheet(path, reading)
-            columns = [typed_column([row[i] for row in rows]) for i in range(len(headers))]
-            open_frame(con, pa.table(columns, names=headers), name)
-            return Table(name, headers, "xlsx", rows)
+            return _open_sheet(con, path, name, reading)
         case _:
             from onomast.tables.stata import read_stata
 
@@ -67,6 +57,27 @@ def open_frame(
     check_width(len(positions))
     con.register(name, numbered(frame, positions))
     return Table(name, [headers[i] for i in positions], "frame")
+
+
+def _open_sheet(con: duckdb.DuckDBPyConnection, path: Path, name: str, reading: Reading) -> Table:
+    import pyarrow as pa
+
+    from onomast.tables.sheets import read_sheet, typed_column
+
+    titles, headers, rows = read_sheet(path, reading)
+
+    def remove(ids: list[int]) -> list[int]:
+        every = list(rows)
+        lines = [every[record_id - 1] for record_id in ids]
+        for line in lines:
+            del rows[line]
+        # Without its total, a column may be all numbers.
+        columns = [typed_column([row[i] for row in rows.values()]) for i in range(len(headers))]
+        open_frame(con, pa.table(columns, names=headers), name)
+        return lines
+
+    remove([])
+    return Table(name, headers, "xlsx", rows.values(), Origin(path.name, titles, remove))
 
 
 def _open_parquet(con: duckdb.DuckDBPyConnection, path: Path, name: str) -> Table:
@@ -90,6 +101,7 @@ def read_frame(
     sheet: str | None = None,
     is_header: IsHeader | None = None,
     is_side_file: bool = False,
+    quoting: str | None = None,
 ) -> Any:
     """A small table as a pandas frame. The cells of a text file are text, or null if empty.
 
@@ -98,8 +110,9 @@ def read_frame(
     from onomast.workspace import workspace
 
     with workspace() as (con, workdir):
-        reading = Reading(encoding, sheet, is_header, True, is_side_file)
-        table = _open(con, source, "source", workdir, reading)
+        reading = Reading(encoding, sheet, quoting, is_header, is_side_file)
+        table = open_table(con, source, "source", workdir, reading)
+        leave_out_asides(con, table)
         headers = distinct_headers(table.headers)
         columns = ", ".join(f"c{i} as {identifier(name)}" for i, name in enumerate(headers))
         return con.sql(f"select {columns} from source order by record_id").df()

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from onomast.errors import OnomastError
-from onomast.tables import Reading
-from onomast.tables.footer import Row, only_records
+from onomast.tables import Reading, is_empty
 from onomast.tables.header import find_header
 
 MAX_UNPACKED_BYTES = 2**30
@@ -19,8 +18,11 @@ MAX_ROWS = 1_048_575
 MAX_TEXT = 32_767
 
 
-def read_sheet(path: Path, reading: Reading) -> tuple[list[str], list[Row]]:
-    """The headers and rows of the one sheet that holds records. An empty cell is ''."""
+def read_sheet(path: Path, reading: Reading) -> tuple[list[int], list[str], dict[int, list[Any]]]:
+    """Of the one sheet with records: its titles' lines, its headers, and its rows by line.
+
+    An empty cell is ''.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     sheet = reading.sheet
@@ -36,14 +38,17 @@ def read_sheet(path: Path, reading: Reading) -> tuple[list[str], list[Row]]:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = shown if sheet is None else [sheet]
         sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
             for name in names
         }
     except (CalamineError, zipfile.BadZipFile):
         raise OnomastError(
             f"{path} is damaged, locked by a password, or no workbook. Save it again as xlsx."
         ) from None
-    found = {name: find_header(rows, reading.is_header) for name, rows in sheets.items() if rows}
+    filled = {name: _used_range(rows) for name, rows in sheets.items()}
+    found = {
+        name: find_header(rows, reading.is_header) for name, (_, rows) in filled.items() if rows
+    }
     found = {name: at for name, at in found.items() if at[1]} or found
     if not found:
         raise OnomastError(f"{path} is empty. It needs a header row.")
@@ -53,9 +58,18 @@ def read_sheet(path: Path, reading: Reading) -> tuple[list[str], list[Row]]:
         )
         raise OnomastError(f"{path} has the sheets {', '.join(found)}. {cure}.")
     ((name, (position, _)),) = found.items()
-    header, *rows = sheets[name][position:]
-    records = only_records(enumerate(rows), header, reading.keep_totals)
-    return [cell_text(cell) for cell in header], [row for _, row in records]
+    first, rows = filled[name]
+    numbered = {line: row for line, row in enumerate(rows, first) if not is_empty(row)}
+    titles = [line for line in range(first, first + position + 1) if numbered.pop(line, None)]
+    return titles[:-1], [cell_text(cell) for cell in rows[position]], numbered
+
+
+def _used_range(rows: list[list[Any]]) -> tuple[int, list[list[Any]]]:
+    """The first line that is not empty, and the rows from there, less empty columns to the left."""
+    top = next((i for i, row in enumerate(rows) if not is_empty(row)), len(rows))
+    columns = range(len(rows[0]) if rows else 0)
+    left = next((i for i in columns if any(row[i] != "" for row in rows)), 0)
+    return top + 1, [row[left:] for row in rows[top:]] if left else rows[top:]
 
 
 def _check_size(path: Path) -> None:

@@ -16,7 +16,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from onomast.dbt_runner import QUIET_FLAGS, dbt_error
 from onomast.errors import OnomastError
 from onomast.project import PROJECT
-from onomast.warehouse.options import Warehouse
+from onomast.settings import Settings
 from onomast.warehouse.postgres import PostgresTransfer
 from onomast.warehouse.spark import SparkTransfer
 from onomast.warehouse.transfer import Transfer
@@ -29,17 +29,17 @@ FAULTS = ("DebugCmdResult", "RunResultError", "RunningOperationCaughtError")
 class Connection:
     """A warehouse that has answered. `schema` is where its results are."""
 
-    def __init__(self, warehouse: Warehouse, workdir: Path) -> None:
-        profiles = warehouse.profiles_dir or os.environ.get("DBT_PROFILES_DIR")
+    def __init__(self, settings: Settings, workdir: Path) -> None:
+        profiles = settings.profiles_dir or os.environ.get("DBT_PROFILES_DIR")
         self._workdir = workdir
         self._flags = [
             *(*QUIET_FLAGS, "--log-level", "none", "--log-path", str(workdir / "logs")),
             *("--profiles-dir", str(profiles or default_profiles_dir())),
-            *("--profile", warehouse.profile),
-            *(("--target", warehouse.target) if warehouse.target else ()),
+            *("--profile", str(settings.profile)),
+            *(("--target", settings.target) if settings.target else ()),
         ]
         self.invoke(["debug", "--connection", "--project-dir", str(PROJECT)])
-        self.schema = warehouse.schema or f"{self.adapter.config.credentials.schema}_onomast"
+        self.schema = settings.schema or f"{self.adapter.config.credentials.schema}_onomast"
 
     @property
     def adapter(self) -> Any:
@@ -89,10 +89,10 @@ class Connection:
 
 
 @contextmanager
-def connect(warehouse: Warehouse, workdir: Path) -> Iterator[Connection]:
+def connect(settings: Settings, workdir: Path) -> Iterator[Connection]:
     """Open the warehouse. Rows on their way pass through the private folder `workdir`."""
     try:
-        yield Connection(warehouse, workdir)
+        yield Connection(settings, workdir)
     finally:
         # dbt would keep a DuckDB file locked until this process ends.
         DuckDBConnectionManager.close_all_connections()

@@ -8,9 +8,9 @@ from pathlib import Path
 import duckdb
 
 from onomast.quoting import identifier
+from onomast.settings import Settings
 from onomast.study.folder import DATABASE
 from onomast.warehouse.connection import Connection, connect
-from onomast.warehouse.options import Warehouse
 
 
 def copy_tables(connection: Connection, schema: str, names: Iterable[str], database: Path) -> None:
@@ -29,9 +29,9 @@ def copy_tables(connection: Connection, schema: str, names: Iterable[str], datab
 
 
 @contextmanager
-def warehouse_copy(warehouse: Warehouse, names: Iterable[str]) -> Iterator[Path]:
+def warehouse_copy(settings: Settings, names: Iterable[str]) -> Iterator[Path]:
     """A temporary file with these tables of the warehouse's results."""
     with tempfile.TemporaryDirectory(prefix="onomast-") as folder:
-        with connect(warehouse, Path(folder)) as connection:
+        with connect(settings, Path(folder)) as connection:
             copy_tables(connection, connection.schema, names, Path(folder, DATABASE))
         yield Path(folder, DATABASE)

@@ -1,14 +1,17 @@
 """The user's relation: what it is called in SQL, and which of its columns a study reads."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from onomast.errors import OnomastError
-from onomast.packs.manifest import output_groups, read_manifest
-from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_column, find_roles, flag
-from onomast.study.inputs import other_columns, refuse_names
-from onomast.study.options import StudyOptions, header_of
+from onomast.packs.manifest import read_manifest
+from onomast.records.columns import Profile, refuse_names
+from onomast.records.intake import choose_columns, tell_columns
+from onomast.records.places import Finding, follow_findings
+from onomast.roles import LABEL_ROLES, PLACE_ROLES, find_column, flag
+from onomast.settings import Settings, header_of
+from onomast.study.options import missing_column, other_columns
 
 PART = r"""[^\W\d][\w$]*|"[^"`]+"|`[^"`]+`"""
 
@@ -22,34 +25,40 @@ def relation_parts(relation: str) -> list[str]:
     return re.findall(PART, relation)
 
 
-def column_settings(
-    headers: list[str], options: StudyOptions, settings: Mapping[str, Any]
-) -> tuple[dict[str, str], dict[str, Any]]:
-    """The roles, and the other settings that name columns, spelt as the relation spells them."""
-    manifest = read_manifest(options.pack)
-    roles = find_roles(headers, options.roles, options.ignore, manifest)
-    wanted = other_columns(settings, output_groups(manifest))
-    found = {}
+def column_vars(
+    headers: list[str], dataset: str, settings: Settings, inspect: Callable[..., list[list[Any]]]
+) -> tuple[dict[str, str], dict[str, Any], list[str]]:
+    """The roles, the other vars that name columns as the relation spells them, and notes.
+
+    `inspect` runs a macro of macros/intake/inspecting.sql in the warehouse, and gives its rows.
+    """
+
+    def look(columns: Sequence[str]) -> Mapping[str, Profile]:
+        rows = inspect("inspect_columns", columns=list(columns))
+        return dict.fromkeys(columns, Profile()) | {columns[int(i)]: Profile(*r) for i, *r in rows}
+
+    wanted, found = other_columns(settings), {}
     for header, option in wanted.items():
         column = find_column(headers, header)
         if column is None or (option == "--compare" and column != header):
-            raise OnomastError(
-                f'{option} names the column "{header}", which the relation lacks. Check it.'
-            )
+            raise missing_column(option, header, "the relation lacks")
         found[header] = column
-    if not {*NAME_ROLES, *PLACE_ROLES} & set(roles) and "--feature" not in wanted.values():
-        raise OnomastError(
-            f"None of the {len(headers)} columns has a usual header for a name or a place. "
-            "Name them, as in --last-name COL --zip COL."
-        )
+    used = [*found.values(), *filter(None, (find_column(headers, h) for h in settings.ignore))]
+    manifest = read_manifest(settings.pack)
+    roles = choose_columns(headers, settings.roles, settings.ignore, used, settings, manifest, look)
     shown = {roles[role]: flag(role) for role in (*LABEL_ROLES, "key") if role in roles}
     refuse_names(roles, shown | {found[header]: option for header, option in wanted.items()})
+    places = {role: roles[role] for role in PLACE_ROLES if role in roles}
+    findings = (
+        [Finding(*row[1:]) for row in inspect("inspect_places", roles=places)] if places else []
+    )
+    roles, notes = follow_findings(findings, roles, settings.roles)
+    tell_columns(f"{dataset}: ", roles, notes)
 
-    def spelt(given: str) -> str:
-        return found[header_of(given)] + given.removeprefix(header_of(given))
-
-    lists = {
-        name: list(map(spelt, settings[name])) for name in ("outcomes", "controls", "features")
-    }
-    single = {name: found[settings[name]] for name in ("by", "rake_place") if settings.get(name)}
-    return roles, lists | single | {"ignore": headers}
+    variables: dict[str, Any] = {"ignore": headers, "headers": roles}
+    for name in "outcomes", "controls", "features", "by":
+        given = getattr(settings, name)
+        variables[name] = [found[header_of(g)] + g.removeprefix(header_of(g)) for g in given]
+    if settings.rake_to and settings.rake_to.by:
+        variables["rake_place"] = found[settings.rake_to.by]
+    return roles, variables, notes

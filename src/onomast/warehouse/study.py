@@ -1,9 +1,11 @@
 """`run` in a warehouse: build in a work schema, then publish the results all at once."""
 
 import json
+import logging
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,67 +16,73 @@ from onomast.packs.manifest import BUILT_IN, PackName
 from onomast.packs.store import load_pack, write_seeds
 from onomast.progress import progress
 from onomast.project import PROJECT
+from onomast.settings import Settings
 from onomast.study.folder import DATABASE
-from onomast.study.options import StudyOptions
 from onomast.study.publishing import PRIVATE, VIEWS
 from onomast.warehouse.connection import Connection, connect
 from onomast.warehouse.copies import copy_tables
 from onomast.warehouse.hosting import Host
-from onomast.warehouse.options import Warehouse
-from onomast.warehouse.source import column_settings, relation_parts
+from onomast.warehouse.source import column_vars, relation_parts
 from onomast.workspace import workspace
 
 REFERENCE = ("resource_type:seed", "path:models/reference")
 FINGERPRINT = "onomast_fingerprint"
 
+log = logging.getLogger("onomast")
+
 
 @contextmanager
 def warehouse_study(
-    warehouse: Warehouse,
-    options: StudyOptions,
-    settings: Mapping[str, Any],
+    settings: Settings,
+    variables: Mapping[str, Any],
     facts: Mapping[str, Any],
     scratch: Path,
     staged: Path,
-    say: Callable[[str], None],
 ) -> Iterator[Path]:
     """Yield a database in `staged` of the study's aggregates. Publish it if all goes well."""
-    parts = relation_parts(warehouse.relation or "")
+    parts = relation_parts(settings.relation or "")
     *_, home, dataset = names = [part.strip('"`') for part in parts]
-    with connect(warehouse, scratch) as connection, connection.transfer.lock(connection.schema):
+    with connect(settings, scratch) as connection, connection.transfer.lock(connection.schema):
         schema, work = connection.schema, f"{connection.schema}_work"
         if home.lower() in (schema.lower(), work.lower()):
             raise OnomastError(f"The records are in {home}, which a run writes. Set --schema.")
         quote = connection.adapter.quote
         relation = ".".join(p if p == n else quote(n) for p, n in zip(parts, names, strict=True))
         with connection.between_commands(f"{relation} cannot be read. Check its name.") as transfer:
-            roles, columns = column_settings(transfer.headers(relation), options, settings)
-        say(f"{dataset}: Columns: " + ", ".join(f'{role} = "{c}"' for role, c in roles.items()))
-
-        provenance = {"": {**facts, "schema": schema}, dataset: {"relation": relation, **roles}}
+            headers = transfer.headers(relation)
         ours = {
-            **{"relation": relation, "dataset_name": dataset, "provenance": provenance},
-            **{"pack": options.pack if options.pack in BUILT_IN else "own", "schema": work},
-            **{"python_models": True, "hosted": connection.adapter.type() != "duckdb"},
+            **{
+                "relation": relation,
+                "dataset_name": dataset,
+                "schema": work,
+                "python_models": True,
+            },
+            "pack": settings.pack if settings.pack in BUILT_IN else "own",
+            "hosted": connection.adapter.type() != "duckdb",
         }
-        build = _Build(connection, {**settings, **roles, **columns, **ours}, options.pack, scratch)
+        build = _Build(connection, {**variables, **ours}, settings.pack, scratch)
         build.refuse_to_overwrite(schema)
-        build.reference(warehouse.full_refresh)
-        build.models(warehouse.full_refresh)
+        build.reference(settings.full_refresh)
+        inspect = partial(build.rows, relation=relation)
+        roles, columns, notes = column_vars(headers, dataset, settings, inspect)
+        own = {"relation": relation, **roles, "notes": notes or None}
+        provenance = {"": {**facts, "schema": schema}, dataset: own}
+        build.variables |= {**roles, **columns, "provenance": provenance}
+        build.models(settings.full_refresh)
         copy_tables(connection, work, build.results, staged / DATABASE)
         yield staged / DATABASE
         build.publish(schema)
-    say(f"The results are in the schema {schema}, and those for each record are only there.")
+    log.info(f"The results are in the schema {schema}, and those for each record are only there.")
 
 
 class _Build:
     """The project, parsed once, in a copy that has the pack's seeds."""
 
     def __init__(
-        self, connection: Connection, settings: Mapping[str, Any], pack: PackName, scratch: Path
+        self, connection: Connection, variables: dict[str, Any], pack: PackName, scratch: Path
     ) -> None:
-        self._connection, self._settings, self._pack = connection, settings, pack
-        self._work, self._scratch, project = settings["schema"], scratch, scratch / "project"
+        self._connection, self.variables, self._pack = connection, variables, pack
+        self._work, self._scratch, project = variables["schema"], scratch, scratch / "project"
         for source in ["macros", "models", "python_models", "seeds"]:
             shutil.copytree(PROJECT / source, project / source)
         shutil.copyfile(PROJECT / "dbt_project.yml", project / "dbt_project.yml")
@@ -83,10 +91,9 @@ class _Build:
             folder.chmod(0o700)
         if pack not in BUILT_IN:
             shutil.rmtree(project / "seeds" / "us")
-            write_seeds(load_pack(pack), project / "seeds" / "us", settings["pack"])
-        self._flags = [*vars_flag(settings), "--project-dir", str(project)]
-        self._flags += ["--target-path", str(scratch / "target")]
-        self._manifest = connection.invoke(["parse", *self._flags])
+            write_seeds(load_pack(pack), project / "seeds" / "us", variables["pack"])
+        self._flags = ["--project-dir", str(project), "--target-path", str(scratch / "target")]
+        self._manifest = connection.invoke(["parse", *vars_flag(variables), *self._flags])
         self._models = {
             node.name: node
             for node in self._manifest.nodes.values()
@@ -121,7 +128,7 @@ class _Build:
         with workspace() as (con, _), progress(con, "Building"):
             host = Host(self._connection, self._manifest, con, self._scratch)
             try:
-                self._invoke(*arguments, listeners=[host] * self._settings["hosted"])
+                self._invoke(*arguments, listeners=[host] * self.variables["hosted"])
             except OnomastError as error:
                 raise host.error or error from None
 
@@ -130,6 +137,14 @@ class _Build:
         tables = [name for name in self.results if name not in views]
         present = self._relations(schema)
         self._operation("publish", schema=schema, tables=tables, views=views, present=present)
+
+    def rows(self, macro: str, **arguments: Any) -> list[list[Any]]:
+        """The rows that a macro logs."""
+        events: list[Any] = []
+        self._invoke(
+            "run-operation", macro, "--args", json.dumps(arguments), listeners=[events.append]
+        )
+        return list(json.loads([e.info.msg for e in events if e.info.name == "JinjaLogInfo"][-1]))
 
     def _relations(self, schema: str) -> dict[str, str]:
         """Name -> table or view."""
@@ -143,4 +158,5 @@ class _Build:
         self._invoke("run-operation", macro, "--args", json.dumps(arguments))
 
     def _invoke(self, *arguments: str, listeners: Any = ()) -> None:
-        self._connection.invoke([*arguments, *self._flags], self._manifest, listeners)
+        flags = [*vars_flag(self.variables), *self._flags]
+        self._connection.invoke([*arguments, *flags], self._manifest, listeners)
