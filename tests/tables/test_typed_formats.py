@@ -109,7 +109,7 @@ def test_stata_keeps_its_lettered_missing_values(impute, tmp_path):
     data = path.read_bytes().replace(b"\x4d\0\0\xc0\x3f", b"\x66\0\0\xc0\x3f")
     path.write_bytes(data.replace(b"\x4e\0\0\x9a\x42", b"\x7f\0\x10\0\x7f"))
     result = pd.read_stata(impute(path, out="out.dta"), convert_missing=True)
-    assert list(map(str, result["code"])) == [".a", ".z", "1.0"]
+    assert list(map(str, result["code"])) == [".a", ".z", "1"]
     assert list(map(str, result["pay"])) == ["1.5", ".b", "."]
 
 
