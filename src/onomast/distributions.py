@@ -12,7 +12,15 @@ import pandas as pd
 from onomast.errors import OnomastError
 from onomast.packs.groups import spelling_key
 from onomast.packs.manifest import Manifest, output_groups
-from onomast.roles import squash
+from onomast.remarks import (
+    SENTENCE_WORDS,
+    is_headed_as_remarks,
+    is_prose,
+    is_text,
+    repeated_headers,
+    without_copies,
+)
+from onomast.roles import squash, usual_role
 from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
 
@@ -32,9 +40,7 @@ TOTAL_HEADERS = (
 )
 TOTAL_ROWS = ("total", "totals", "grandtotal", "totalpopulation", "totalstated", "all", "allgroups")
 # Beside a count, these say the same again or say nothing of the groups.
-SPARE_HEADERS = (
-    r"(percent|pct|share|proportion)?(age)?(of.*)?|notes?|sources?|comments?|remarks?|code"
-)
+SPARE_HEADERS = r"(percent|pct|share|proportion)?(age)?(of.*)?|code"
 # How the Census Bureau and its readers qualify a group: "White alone, not Hispanic or Latino".
 QUALIFIERS = (
     r"alone|^(?:non|not)hispanic|(?:non|not)hispanic(?:orlatino)?$|^nh(?=white|black|asian)"
@@ -67,7 +73,13 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
     known = {*spellings, *GROUP_HEADERS, *TOTAL_HEADERS}
     table = read_frame(source, is_header=lambda cell: _key(cell) in known, is_side_file=True)
     table = table.astype("string").fillna("").apply(lambda column: column.str.strip())
+    repeats, table = repeated_headers(table), without_copies(table)
     table = table.loc[:, (table != "").any()]
+    levels = [level["name"] for level in manifest.get("levels", [])]
+    table = table.drop(columns=_remarks(table, spellings, levels))
+    table = table[(table != "").any(axis=1)]
+    if torn := [early for late, early in repeats.items() if late in table and early in table]:
+        raise OnomastError(f'{label} has two columns headed "{torn[0]}" that differ. Keep one.')
     cells = _cells(table, spellings)
     if cells is None:
         raise OnomastError(
@@ -100,13 +112,70 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
     return totals.div(totals.sum(axis=1), axis=0)
 
 
-def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | None:
-    """Any layout as the columns `group` and `total`, indexed by distribution; None if unknown."""
+def _columns(table: pd.DataFrame, spellings: dict[str, str]) -> tuple[list[str], ...]:
+    """By header: the column of groups' names, those of totals, those of one group, and the rest."""
     headers = {squash(header): header for header in table}
     named = [headers[h] for h in GROUP_HEADERS if h in headers][:1]
     counted = [headers[h] for h in TOTAL_HEADERS if h in headers]
     wide = [] if named else [header for header in table if _key(header) in spellings]
-    others = [header for header in table if header not in [*named, *counted, *wide]]
+    return named, counted, wide, [h for h in table if h not in [*named, *counted, *wide]]
+
+
+def _remarks(table: pd.DataFrame, spellings: dict[str, str], levels: list[str]) -> list[str]:
+    """The columns that neither hold counts nor say whose counts they are."""
+    named, counted, wide, others = _columns(table, spellings)
+    # A row of totals, or with nothing but a remark, says nothing of which columns are full.
+    table = table[~table[wide or named].map(squash).isin(["", *TOTAL_ROWS]).all(axis=1)]
+    if table.empty:
+        return []
+    start = min(map(table.columns.get_loc, [*counted, *wide] or named))
+    late = list(table.columns[start:])
+    places = [h for h in others if (usual_role(h) or squash(h)) in levels]
+    keys = _key_columns(table, named, others, places, late)
+    # Where each column of numbers is a distribution, none is named by a cell.
+    are_columns_named = named and not counted
+
+    def is_remark(column: pd.Series) -> bool:
+        if is_headed_as_remarks(column):
+            return True
+        if not is_text(column):
+            return False
+        # Merged cells give a value only in their first row.
+        is_merged = column.name not in late and (column.iloc[1:] == "").all()
+        if column.nunique() > 1 and not is_merged:
+            return True
+        # One value throughout may say that the totals are those of only some records.
+        if column.name in late:
+            return bool(are_columns_named) or is_prose(column)
+        return len(column.iloc[0].split()) >= SENTENCE_WORDS
+
+    return [h for h in others if h not in [*keys, *places] and is_remark(table[h])]
+
+
+def _key_columns(
+    table: pd.DataFrame, named: list[str], others: list[str], places: list[str], late: list[str]
+) -> list[str]:
+    """The column that best tells several distributions apart, or all that do so equally well."""
+    if not (table[named[0]].duplicated().any() if named else len(table) > 1):
+        return []
+    doubts = {
+        header: (
+            header not in places,
+            is_headed_as_remarks(table[header]),
+            (table[header] == "").any(),
+            table[header].nunique(),
+            header in late,
+            is_prose(table[header]),
+        )
+        for header in others
+        if not table.duplicated([header, *named]).any()
+    }
+    return [header for header, doubt in doubts.items() if doubt == min(doubts.values())]
+
+
+def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | None:
+    """Any layout as the columns `group` and `total`, indexed by distribution; None if unknown."""
+    named, counted, wide, others = _columns(table, spellings)
     if named and counted and table[named[0]].is_unique:
         # With one row a group, a column whose cells differ cannot be naming the distribution.
         varied = [header for header in others if table[header].nunique() > 1]

@@ -143,6 +143,32 @@ def test_columns_are_matched_to_a_definition_by_name_label_or_map():
     assert find_group(pack.manifest, "thai") == "asian_nfd"
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "options"),
+    [
+        ("last_names", SURNAMES, {}),
+        ("places", PLACES, {}),
+        ("places", PLACES, {"levels": ["SA2", "Region"]}),
+    ],
+)
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Why", "", "Total includes visitors", "", ""],
+        ["Why", "as published", "rounded to threes", "as published", "see above"],
+        ["Notes", "A", "B", "C", "D"],
+        None,
+    ],
+)
+def test_remarks_or_a_copy_after_the_counts_change_nothing(write, kind, text, options, cells):
+    rows = text.splitlines()
+    cells = cells or [row.split(",")[-2] for row in rows]
+    wider = "".join(f"{row},{cell}\n" for row, cell in zip(rows, cells, strict=True))
+    plain, pack = (build_pack(**{kind: write(t)}, **options) for t in (text, wider))
+    assert pack.manifest == plain.manifest
+    pd.testing.assert_frame_equal(pack.tables[kind], plain.tables[kind])
+
+
 def test_every_group_name_gets_its_own_safe_column():
     names = ["Русские", "汉族", "Name", "A/B", "{{ 1 }}'; --", "x" * 50, "x" * 51]
     expected = ["group_1", "group_2", "name_3", "a_b", "1", "x" * 40, "x" * 37 + "_7"]

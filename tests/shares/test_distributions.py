@@ -53,6 +53,56 @@ def test_a_file_may_hold_several(tmp_path, text):
     assert read(tmp_path, text) == {"Voters": MIX, "Adults": EVEN}
 
 
+LAYOUTS = {
+    "long": ("group,total\neuropean,5\nmaori,2\nasian_south_asian,1", {"city": MIX}),
+    "wide": ("european,maori,asian_south_asian\n5,2,1", {"city": MIX}),
+    "columns": (
+        "group,Voters,Adults\neuropean,5,7\nmaori,2,7\nasian_south_asian,1,7",
+        {"Voters": MIX, "Adults": EVEN},
+    ),
+    "one place": ("ward,european,maori,asian_south_asian\nNorth,5,2,1", {"North": MIX}),
+    "wide by place": (
+        "ward,european,maori,asian_south_asian\nNorth,5,2,1\nIsle of Dogs,7,7,7",
+        {"North": MIX, "Isle of Dogs": EVEN},
+    ),
+    "long by place": (
+        "ward,group,n\n1,european,5\n1,maori,2\n1,asian_south_asian,1\n"
+        "2,european,7\n2,maori,7\n2,asian_south_asian,7",
+        {"1": MIX, "2": EVEN},
+    ),
+}
+REMARKS = {
+    "one": ["see table 2", *[""] * 5],
+    "all differ": [f"checked on the {day}th of May" for day in range(4, 10)],
+    "all alike": ["as given by the census office"] * 6,
+    "marks": ["from ACS 2022", "*", "", "Revised", "2019", "Total is rounded"],
+}
+
+
+@pytest.mark.parametrize("header", ["Notes", "Bemerkung", ""])
+@pytest.mark.parametrize("remarks", REMARKS.values(), ids=REMARKS)
+@pytest.mark.parametrize(("text", "expected"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_column_of_remarks_changes_nothing(tmp_path, text, expected, remarks, header):
+    rows = list(zip(text.splitlines(), [header, *remarks], strict=False))
+    assert read(tmp_path, "".join(f"{row},{cell}\n" for row, cell in rows)) == expected
+    if remarks[0].count(" ") > 3:
+        assert read(tmp_path, "".join(f"{cell},{row}\n" for row, cell in rows)) == expected
+
+
+@pytest.mark.parametrize("position", [0, 1, -1])
+@pytest.mark.parametrize(("text", "expected"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_column_given_twice_changes_nothing(tmp_path, text, expected, position):
+    rows = [f"{row},{row.split(',')[position]}\n" for row in text.splitlines()]
+    assert read(tmp_path, "".join(rows)) == expected
+
+
+@pytest.mark.parametrize("places", [["North"], ["North", "South"]])
+def test_places_after_the_counts_are_no_remarks(places):
+    table = pd.DataFrame([MIX | {"ward": ward, "why": f"{ward} was recounted"} for ward in places])
+    shares = read_distributions(table, MANIFEST)
+    assert (shares.index.name, list(shares.index)) == ("ward", places)
+
+
 def test_a_count_beside_other_counts_is_one_of_several(tmp_path):
     text = "group,Population,Voters\neuropean,7,5\nmaori,7,2\nasian_south_asian,7,1\n"
     assert read(tmp_path, text) == {"Population": EVEN, "Voters": MIX}
@@ -84,6 +134,11 @@ def test_a_merged_group_adds_up_its_parts():
     ("text", "cause"),
     [
         ("a,b\n1,2\n", "needs rows"),
+        ("european,maori,asian_south_asian,maori\n1,2,3,4\n", 'headed "maori" that differ'),
+        ("a,b,european,maori,asian_south_asian\nN,Up,1,2,3\nS,Down,1,2,3\n", "needs rows"),
+        ("group,A,B\neuropean,1,9\nmaori,1,<5\nasian_south_asian,1,n/a\n", "not a number"),
+        ("group,A,B\neuropean,1,9\nmaori,1,\nasian_south_asian,1,\n", "blank"),
+        ("ward,group,n\nNorth,european,1\n,maori,1\n,asian_south_asian,1\n", "not a number"),
         ("group,share\n", "needs rows"),
         ("group,share\neuropean,1\nmaori,1\n", "leaves out asian_south_asian"),
         ("group,share\neuropean,1\nMartian,1\n", "pack lacks: Martian"),

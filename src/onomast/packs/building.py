@@ -39,7 +39,7 @@ def build_pack(
     """
     sources = {"last": last_names, "first": first_names, "middle": middle_names, "places": places}
     tables = {
-        kind: CountTable.read(source, kind, ignore, encoding, sheet)
+        kind: CountTable.read(source, kind, ignore, encoding, sheet, levels)
         for kind, source in sources.items()
         if source is not None
     }
@@ -68,7 +68,7 @@ def build_pack(
 
 def _key_columns(table: CountTable, kind: str, levels: Sequence[str]) -> list[str]:
     if kind != "places":
-        # The name may come after the numbers. Any further text is refused later, as a count.
+        # The name may come after the numbers. Any text among them is refused later, as a count.
         first, *texts = table.text_columns()
         return [texts[0] if texts and table.cells[first].str.fullmatch(r"[\d.,]+").all() else first]
     found = {level: find_column(list(table.cells), level) for level in levels}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import pandas as pd
 from onomast.errors import OnomastError
 from onomast.packs.groups import find_group
 from onomast.packs.manifest import Manifest, table_groups
+from onomast.remarks import is_headed_as_remarks, is_prose, is_text, without_copies
 from onomast.roles import squash, usual_role
 from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
@@ -41,13 +43,16 @@ class CountTable:
         ignore: Collection[str],
         encoding: str | None,
         sheet: str | None,
+        levels: Collection[str] = (),
     ) -> "CountTable":
-        """Read a path or frame, without rows of totals, empty columns, ranks or `ignore`."""
+        """Read a path or frame, without rows of totals, ranks, remarks or `ignore`."""
         label = Path(source).name if isinstance(source, str | PathLike) else f"the {role} frame"
         cells = read_frame(source, encoding, sheet).astype("string").fillna("")
-        cells = cells.apply(lambda column: column.str.strip())
+        cells = without_copies(cells.apply(lambda column: column.str.strip()))
         skipped = {"rank", *map(squash, ignore)}
         cells = cells.loc[:, ~cells.columns.map(squash).isin(skipped) & (cells != "").any()]
+        remarks = _remarks(cells, role == "places")
+        cells = cells.drop(columns=[c for c in remarks if squash(c) not in map(squash, levels)])
         is_total = cells.apply(lambda column: column.str.match(TOTAL_ROW))
         cells = cells[~(is_total & ~is_total.all()).any(axis=1)]
         if cells.empty or cells.shape[1] < 3:
@@ -159,6 +164,22 @@ class CountTable:
                 bad,
             )
         return values.mul(people / sums, axis=0).fillna(0).round(6)
+
+
+def _remarks(cells: pd.DataFrame, has_places: bool) -> list[str]:
+    """The columns of text after the last of numbers, but for any that may hold names or places."""
+    late = list(takewhile(lambda c: is_text(cells[c]), reversed(cells.columns[1:])))[::-1]
+    if len(late) >= cells.shape[1] - 1:
+        return []
+    if has_places or not any(is_text(cells[c]) for c in cells if c not in late):
+        return [
+            c
+            for c in late
+            if is_headed_as_remarks(cells[c])
+            or (cells[c] == "").mean() >= 0.5
+            or (is_prose(cells[c]) and not usual_role(c))
+        ]
+    return late
 
 
 def _may_part_thousands(numbers: pd.Series) -> bool:
