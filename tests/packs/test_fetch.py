@@ -100,7 +100,10 @@ def redistricting_file():
     areas = [("040", "11"), ("140", "11001000100"), ("150", "110010001001")]
     areas += [("750", "110010001001000"), ("750", "110010001001001")]
     geo = [f'PLST|DC|{level}|||||{n}||{code}|"Peña' for n, (level, code) in enumerate(areas, 1)]
-    p4 = [58, 2, 56, 45, 5, 6, 7, 8, 9, 10, 11]
+    # With some other race: 1 white, 2 black, 3 aian, and 1 each of Asian, Pacific and both.
+    lines = {1: 70, 2: 2, 5: 5, 6: 6, 7: 7, 8: 8, 9: 9, 10: 17, 11: 16}
+    lines |= {13: 7, 17: 1, 21: 2, 24: 3, 26: 1, 27: 1, 48: 1}
+    p4 = [lines.get(line, 0) for line in range(1, 74)]
     adults = [
         "|".join(map(str, [*"abcd", n, *[0] * 71, *(n * x for x in p4)])) for n in range(1, 6)
     ]
@@ -179,7 +182,10 @@ def test_acs_replaces_places_and_keeps_each_within_its_parent(fetch, server, fol
     server.reply = ACS
     assert fetch("acs")[0] == 0
     places = stored(folder, "places")
-    assert (places[US] == [3, 4, 12, 6 + 7, 5, 8 + 9]).all(axis=None)
+    # Line 10 joins the 25 people of one race, and line 8 then joins all 46 who are not Hispanic.
+    one, every = 35 / 25, 54 / 46
+    expected = [3 * one * every, 4 * one * every, 12, 13 * one * every, 5 * one * every, 11 * every]
+    assert places[US].to_numpy().tolist() == [pytest.approx(expected, abs=0.01)] * 5
     assert places["parent_code"].droplevel(0).to_dict() == {
         "11": "",
         "11001": "11",
@@ -215,11 +221,14 @@ def test_blocks_are_joined_by_record_and_used_in_scoring(fetch, server, folder, 
     assert fetch("blocks", "--state", "dc")[0] == 0
     assert server.requests[0][0].endswith("PL_94-171/District_of_Columbia/dc2020.pl.zip")
     places = stored(folder, "places")
-    assert places.loc[("block", "110010001001001"), US].tolist() == [25, 30, 10, 85, 35, 105]
-    assert places.loc[("block_group", "110010001001"), "white"] == 15
+    # The 17 of some other race alone add a third to each group but Hispanics.
+    expected = [5 * n for n in (6 * 4 / 3, 8 * 4 / 3, 2, 20 * 4 / 3, 10 * 4 / 3, 7 * 4 / 3)]
+    block = places.loc[("block", "110010001001001"), US]
+    assert (block.tolist(), block.sum()) == (pytest.approx(expected, abs=0.01), 5 * 70)
+    assert places.loc[("block_group", "110010001001"), "white"] == 3 * 8
     assert places.loc[("tract", "11001000100"), "white"] == 50
     scored = onomast.impute(pd.DataFrame({"block": ["110010001001001"]}), "geography", pack=folder)
-    assert scored.loc[0, ["place_match", "p_hispanic"]].tolist() == ["block", pytest.approx(2 / 58)]
+    assert scored.loc[0, ["place_match", "p_hispanic"]].tolist() == ["block", pytest.approx(2 / 70)]
 
 
 def test_withheld_surname_cells_share_the_remainder(fetch, server, folder, stored):
@@ -345,6 +354,16 @@ def test_real_census_files_give_their_published_figures(shared, folder):
     assert marie == pytest.approx(0.021209 / (1 - 0.0574653), rel=1e-4)
     with pytest.raises(onomast.OnomastError, match="lacks the estimates of table B03002"):
         table("acs", "api_reply_acs2010_b17001_states.json", "places")
+
+
+def test_real_places_keep_their_published_totals(shared):
+    source = shared / "sources" / "acsdt5y2023-b03002.slice.dat"
+    published = pd.read_csv(source, sep="|", index_col="GEO_ID").rename(lambda name: name[-5:])
+    places = fetch_pack("acs", files=[source]).tables["places"].query("level == 'zip'")
+    places = places.set_index("code").loc[published.index, US]
+    assert places.sum(axis=1).tolist() == published["B03002_E001"].tolist()
+    assert places["hispanic"].tolist() == published["B03002_E012"].tolist()
+    assert places["other"].sum() == pytest.approx(published["B03002_E011"].sum(), rel=0.03)
 
 
 def test_the_real_stats_nz_table_gives_its_published_figures(shared):

@@ -6,6 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from onomast.errors import OnomastError
@@ -38,7 +39,8 @@ PARENTS = {
     "county": ("state", 2),
 }
 
-# Lines of each table. Lines 10, 11, 20 and 21 of B03002 only split "two or more races".
+# Lines of each table. Lines 10 and 11 of B03002 split line 9, and 20 and 21 split 19.
+# As in the places that ship, `other` is two or more races, not counting "some other race".
 Lines = dict[str, list[int]]
 ACS_GROUPS = {
     "white": [3],
@@ -46,19 +48,26 @@ ACS_GROUPS = {
     "hispanic": [12],
     "asian": [6, 7],
     "aian": [5],
-    "other": [8, 9],
+    "other": [11],
 }
+ACS_SOME_OTHER, ACS_SOME_OTHER_AND_ONE = 8, 10
 ACS_HISPANICS = {"white": [13], "black": [14], "asian": [16, 17], "aian": [15], "other": [18, 19]}
-ACS_LINES = [*range(3, 10), *range(12, 20)]
+ACS_LINES = list(range(3, 20))
+# Each race alone, and then with some other race. Line 48 is Asian, Pacific and some other.
 P4_GROUPS = {
-    "white": [5],
-    "black": [6],
+    "white": [5, 17],
+    "black": [6, 21],
     "hispanic": [2],
-    "asian": [8, 9],
-    "aian": [7],
-    "other": [10, 11],
+    "asian": [8, 9, 26, 27, 48],
+    "aian": [7, 24],
+    "other": [11],
 }
+P4_SOME_OTHER = 10
+P4_SOME_OTHER_AND_ONE = [17, 21, 24, 26, 27, 48]
 P4_FIRST_FIELD = 76
+RACES = ["white", "black", "asian", "aian"]
+# Floats hold such parts of a person exactly, so a place keeps its total to the last digit.
+PARTS = 256
 
 
 def acs_addresses(year: int, use_api: bool) -> list[Address]:
@@ -105,13 +114,16 @@ def read_b03002(path: Path) -> pd.DataFrame:
 
 def hispanic_races(lines: pd.DataFrame) -> pd.DataFrame:
     """The races of Hispanic people. A block group has too few of them in the sample to tell."""
-    table = _add_lines(lines, ACS_HISPANICS)
+    table = _add_lines(lines, ACS_HISPANICS).reset_index()
     return table[table["level"] != "block_group"]
 
 
 def acs_places(pack: Pack, lines: pd.DataFrame) -> pd.DataFrame:
     """Residents of all ages. A ZIP needs a county, so only those that the pack has are taken."""
-    table = with_parents(_add_lines(lines, ACS_GROUPS)).set_index(PLACE_KEY)
+    # B03002 does not say which race is paired with some other race.
+    counts = _spread(_add_lines(lines, ACS_GROUPS), lines[ACS_SOME_OTHER_AND_ONE], RACES)
+    counts = _spread(counts, lines[ACS_SOME_OTHER], [*RACES, "other"])
+    table = with_parents(counts.reset_index()).set_index(PLACE_KEY)
     zips = pack.tables["places"].query("level == 'zip'").set_index(PLACE_KEY)
     table.update(zips[["parent_level", "parent_code"]])
     return table.reset_index().query("parent_level != '' or level == 'state'")
@@ -121,16 +133,19 @@ def read_blocks(pack: Pack, path: Path) -> pd.DataFrame:
     """Adults in each block, and in any block group or tract that the pack lacks."""
     with zipfile.ZipFile(path) as archive:
         areas = _segment(archive, "geo", {2: "level", 7: "record", 9: "code"})
-        fields: dict[int, str | int] = {P4_FIRST_FIELD + n - 1: n for n in range(1, 12)}
+        numbers = [1, P4_SOME_OTHER, *(n for group in P4_GROUPS.values() for n in group)]
+        fields: dict[int, str | int] = {P4_FIRST_FIELD + n - 1: n for n in numbers}
         adults = _segment(archive, "00002", {4: "record", **fields}).astype(int)
     areas["level"] = areas["level"].map(SUMMARY_LEVELS)
     areas = areas[areas["level"].isin(["block", "block_group", "tract"])].set_index(PLACE_KEY)
     lines = areas.astype(int).join(adults.set_index("record"), on="record")
-    if not lines[[n for group in P4_GROUPS.values() for n in group]].sum(axis=1).eq(lines[1]).all():
+    lines[11] -= lines[P4_SOME_OTHER_AND_ONE].sum(axis=1)
+    if not lines[numbers[1:]].sum(axis=1).eq(lines[1]).all() or (lines[11] < 0).any():
         raise ValueError("the groups of table P4 do not add up to its totals")
     is_held = lines.index.isin(pack.tables["places"].set_index(PLACE_KEY).index)
     is_block = lines.index.get_level_values("level") == "block"
-    return with_parents(_add_lines(lines[is_block | ~is_held], P4_GROUPS))
+    counts = _spread(_add_lines(lines, P4_GROUPS), lines[P4_SOME_OTHER], [*RACES, "other"])
+    return with_parents(counts[is_block | ~is_held].reset_index())
 
 
 def _summary_file(path: Path, text: str) -> pd.DataFrame:
@@ -167,7 +182,18 @@ def _segment(archive: zipfile.ZipFile, kind: str, fields: dict[int, str | int]) 
 
 def _add_lines(lines: pd.DataFrame, groups: Lines) -> pd.DataFrame:
     sums = {group: lines[numbers].sum(axis=1) for group, numbers in groups.items()}
-    return pd.DataFrame(sums).astype(int).reset_index()
+    return pd.DataFrame(sums).astype(int)
+
+
+def _spread(counts: pd.DataFrame, people: pd.Series, groups: list[str]) -> pd.DataFrame:
+    """Share each place's `people` among `groups` by their sizes there, or else in all places."""
+    sizes = counts[groups].to_numpy(float, copy=True)
+    sizes[~sizes.any(axis=1)] = sizes.sum(axis=0) if sizes.any() else 1
+    # Rounding the running sum leaves no remainder.
+    running = sizes.cumsum(axis=1)
+    parts = np.round(running / running[:, -1:] * people.to_numpy(float)[:, None] * PARTS)
+    added = pd.DataFrame(np.diff(parts, prepend=0) / PARTS, counts.index, groups)
+    return counts.assign(**{group: counts[group] + added[group] for group in groups})
 
 
 def with_parents(table: pd.DataFrame) -> pd.DataFrame:
