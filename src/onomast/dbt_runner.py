@@ -9,7 +9,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from onomast.cache import DATABASE, reference_database
+from onomast.dbt_process import PARENT_LOCK
 from onomast.errors import OnomastError
 from onomast.packs.manifest import BUILT_IN, PackName
 from onomast.project import PROJECT
@@ -71,10 +74,14 @@ def run_dbt(arguments: Sequence[str], settings: Mapping[str, Any], workdir: Path
     environment = {k: v for k, v in os.environ.items() if not k.startswith("DBT_")}
     # The path is relative, since dbt parses again whenever it changes.
     environment |= {"DO_NOT_TRACK": "1", "ONOMAST_DATABASE": DATABASE}
-    lifeline, held = os.pipe()
-    with open(lifeline, "rb") as stdin, open(held, "wb"):  # noqa: PTH123
+    with FileLock(workdir / PARENT_LOCK):
         done = subprocess.run(
-            command, env=environment, cwd=workdir, stdin=stdin, capture_output=True, text=True
+            command,
+            env=environment,
+            cwd=workdir,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
         )
     if done.returncode:
         raise dbt_error(done.stdout + done.stderr)
