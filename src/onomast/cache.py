@@ -13,6 +13,7 @@ import duckdb
 from onomast.errors import OnomastError
 from onomast.packs.manifest import BUILT_IN, PackName, read_manifest
 from onomast.project import PROJECT
+from onomast.seals import is_intact, put_sealed
 
 DATABASE = "onomast.duckdb"
 KEEP_SECONDS = 30 * 24 * 3600
@@ -24,7 +25,7 @@ def reference_database(pack: PackName = "us") -> Path:
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     cache = Path(os.environ.get("ONOMAST_CACHE") or home / "onomast").resolve()
     folder = cache / f"reference-{fingerprint(pack)}"
-    if not (folder / DATABASE).exists():
+    if not is_intact(folder / DATABASE):
         _build(pack, folder)
     return folder / DATABASE
 
@@ -51,20 +52,25 @@ def _build(pack: PackName, folder: Path) -> None:
         from onomast.packs.store import load_pack
 
         load_pack(pack)
-    print("Preparing the reference tables. This happens once for each pack.", file=sys.stderr)
+    if (folder / DATABASE).exists():
+        print("The cached reference tables are damaged. Preparing them again.", file=sys.stderr)
+    else:
+        print("Preparing the reference tables. This happens once for each pack.", file=sys.stderr)
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        drafts = tempfile.TemporaryDirectory(dir=folder)
     except OSError as error:
         raise OnomastError(
             f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to a folder that can."
         ) from error
     # Two first runs may build at once: each works apart, and either's result will do.
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+    with drafts as scratch:
         settings = {"pack": pack_var(pack), "engine": True}
         run_dbt(["run", "--select", "path:models/reference"], settings, Path(scratch))
         with duckdb.connect(Path(scratch, DATABASE)) as con:
             con.execute("checkpoint")
-        Path(scratch, DATABASE).replace(folder / DATABASE)
+        if not is_intact(folder / DATABASE):
+            put_sealed(Path(scratch, DATABASE), folder / DATABASE)
     for old in folder.parent.glob("reference-*"):
         if time.time() - old.stat().st_mtime > KEEP_SECONDS:
             rmtree(old, ignore_errors=True)
