@@ -3,25 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import duckdb
 import pandas as pd
 
-from onomast.errors import OnomastError
+from onomast.databases import explaining
 from onomast.quoting import identifier, literal
 from onomast.workspace import workspace
 
 
 def read_tables(database: Path, names: Iterable[str]) -> dict[str, pd.DataFrame]:
     """The named tables of a study's DuckDB file, which is left as it was."""
-    with workspace() as (con, _):
-        try:
-            # A view made by dbt refers to its database by the file's name.
-            study = identifier(Path(database).stem)
-            con.execute(f"attach {literal(database)} as {study} (read_only); use {study}")
-            return {name: con.table(name).order("all").df() for name in names}
-        except duckdb.Error as error:
-            # Only the kind of error is told, as DuckDB's own words may quote a record.
-            raise OnomastError(
-                f"{database} cannot be read as a finished study ({type(error).__name__}). Give "
-                "the file of `onomast run` or a whole `dbt build`, and close any program using it."
-            ) from None
+    with workspace() as (con, _), explaining(database):
+        # A view made by dbt refers to its database by the file's name.
+        study = identifier(Path(database).stem)
+        con.execute(f"attach {literal(database)} as {study} (read_only); use {study}")
+        return {name: con.table(name).order("all").df() for name in names}

@@ -1,8 +1,10 @@
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 
 import pytest
 
@@ -70,6 +72,15 @@ def test_a_second_writer_is_turned_away(folder):
         with pytest.raises(OnomastError, match="Another run"):
             write(folder, OLD)
         assert scratch.exists()
+    assert shown(folder) == NEW | MINE
+
+
+def test_the_lock_file_of_release_0_2_is_no_obstacle(folder):
+    (folder / ".onomast/lock").unlink()
+    with closing(sqlite3.connect(folder / ".onomast/lock")) as lock:
+        lock.execute("pragma journal_mode = off")
+        lock.execute("begin exclusive")
+    write(folder, NEW)
     assert shown(folder) == NEW | MINE
 
 

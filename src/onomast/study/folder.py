@@ -7,11 +7,13 @@ its files then move into place. Whoever next opens the folder finishes a move th
 import json
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from onomast.databases import refuse_if_in_use
 from onomast.errors import OnomastError
 from onomast.scratch import private_folder
 
@@ -46,6 +48,8 @@ class StudyFolder:
                     f"{target if os.path.lexists(target) else target.parent} was not written by "
                     "onomast, and the study would replace it. Move it, or choose another --out."
                 )
+            if name == DATABASE and target.exists():
+                refuse_if_in_use(target)
 
     @contextmanager
     def replacing(self) -> Iterator[tuple[Path, Path]]:
@@ -98,12 +102,11 @@ class StudyFolder:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """SQLite's lock works on every system, and ends with the process that holds it."""
-        with closing(sqlite3.connect(self._own / "lock", timeout=1)) as lock:
+        """The lock ends with the process that holds it."""
+        with ExitStack() as held:
             try:
-                lock.execute("pragma journal_mode = off")
-                lock.execute("begin exclusive")
-            except sqlite3.OperationalError as error:
+                held.enter_context(FileLock(self._own / "lock", timeout=1))
+            except Timeout as error:
                 raise OnomastError(
                     f"Another run is writing {self.path}. Wait for it, or choose another --out."
                 ) from error

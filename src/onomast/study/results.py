@@ -1,10 +1,13 @@
 """A finished study."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any
 
 import duckdb
 
+from onomast.databases import explaining
 from onomast.errors import OnomastError
 from onomast.quoting import identifier, literal
 from onomast.study.folder import DATABASE, StudyFolder
@@ -45,6 +48,11 @@ class Study:
             keys = ", ".join(identifier(key) for key in KEYS if key in rows.columns)
             return (rows.order(keys) if keys else rows).df()
 
-    def _connect(self) -> duckdb.DuckDBPyConnection:
-        con = duckdb.connect(config={"autoinstall_known_extensions": False})
-        return con.execute(f"attach {literal(self.database)} as onomast (read_only); use onomast")
+    @contextmanager
+    def _connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        with (
+            explaining(self.database),
+            duckdb.connect(config={"autoinstall_known_extensions": False}) as con,
+        ):
+            con.execute(f"attach {literal(self.database)} as onomast (read_only); use onomast")
+            yield con
