@@ -9,6 +9,8 @@ import duckdb
 import pandas as pd
 import pytest
 
+import onomast
+
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "fars"
 
 
@@ -60,6 +62,24 @@ def test_unknown_codes_are_null_and_places_keep_their_zeros(people):
     assert people.loc["2018-10001-1-1", columns].tolist() == [99, None, 7]
     assert people.loc["2008-60001-0-1", columns].tolist() == [34, "06037", None]
     assert people.loc["2008-60001-1-1", ["sex", "person_type"]].tolist() == [None, None]
+
+
+def test_every_county_is_one_that_the_pack_knows(project, tmp_path):
+    copy = shutil.copytree(project, tmp_path / "fars")
+    # FARS's state and county, and their FIPS code: San Juan, Florida (the municipio), all of
+    # Puerto Rico, St. Croix, Dade before it was renamed, and no county at all.
+    codes = {(43, 127): "72127", (43, 54): "72054", (43, 72): None, (52, 10): None}
+    codes |= {(12, 25): "12025", (1, 0): None, (1, 997): None, (1, 998): None}
+    with (copy / "mock/2018/person.csv").open("a") as file:
+        for case, (state, county) in enumerate(codes):
+            file.write(f"{state},{case},1,1,{county},7,30,2,1,4,0,1,6\n")
+    assert build(copy).returncode == 0
+    people = pd.read_parquet(copy / "fars_people.parquet").set_index("crash_id")
+    added = people.loc[[f"2018-{case}" for case in range(len(codes))]]
+    assert added["county"].fillna("").tolist() == [code or "" for code in codes.values()]
+    assert added["state"].tolist()[:4] == ["72", "72", "72", "78"]
+    scored = onomast.impute(people[["county"]].dropna(), "geography")
+    assert set(scored["place_match"]) == {"county"}
 
 
 def test_unknown_origins_are_counted(project, monkeypatch):

@@ -8,7 +8,7 @@ models:
       - {name: crash_id, description: Year and case number.}
       - {name: crash_year, description: From the name of the file's folder.}
       - {name: state, description: Two-digit FIPS code of the crash.}
-      - {name: county, description: Five-digit FIPS code of the crash, not of the home. Null if unknown.}
+      - {name: county, description: "Five-digit FIPS code of the crash, not of the home. Null if unknown, and in the Virgin Islands."}
       - {name: age, description: Years. Null if unknown.}
       - {name: sex, description: F or M. Null if unknown.}
       - {name: person_type, description: "Driver, passenger, pedestrian, cyclist or other. Null if unknown."}

@@ -54,7 +54,13 @@ select
     concat_ws('-', crash_year, st_case) as crash_id,
     crash_year,
     state_code as state,
-    case when county between 1 and 996 then state_code || printf('%03d', county) end as county,
+    case
+        -- Puerto Rico's "county" 72 is the whole island: the municipio was not given.
+        when state_code = '72' and county = 72 then null
+        -- The pack has no counts for the Virgin Islands.
+        when state_code = '78' then null
+        when county between 1 and 996 then state_code || printf('%03d', county)
+    end as county,
     -- Unknown age was 99 until 2008, and has been 998 or 999 since.
     case when age < case when crash_year <= 2008 then 99 else 998 end then age end as age,
     case sex when 1 then 'M' when 2 then 'F' end as sex,
