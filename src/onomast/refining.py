@@ -100,7 +100,7 @@ def _predict(engine: Engine, model: Any, names: list[str]) -> Floats:
 
 
 def _lay_beside(engine: Engine, rows: Any) -> None:
-    """Let the probabilities of an Arrow table or stream stand in `refined` for those of `scores`."""
+    """In `refined`, put the probabilities of an Arrow table or stream for those of `scores`."""
     new = [name for name in rows.schema.names if name.startswith("p_")]
     # A stream is still being read on the engine's own cursor, and reads the last step's table.
     with engine.con.cursor() as writer:

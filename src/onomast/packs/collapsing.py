@@ -94,7 +94,7 @@ def _in_region(roll: Roll, region: str) -> str:
         column = find_column(roll.records.table.headers, header)
         if column is None:
             raise OnomastError(f'--region names the column "{header}", which the roll lacks.')
-        return f"lower(trim({roll.records.table.column(column)}::varchar)) = lower({literal(value.strip())})"
+        return f"lower({roll.records.text(column)}) = lower({literal(value.strip())})"
     # The region is looked up as a record's place would be.
     engine = roll.engine
     table = open_frame(engine.con, pa.table({"place": [region]}), "region")

@@ -20,7 +20,8 @@ FIGURE = r"[^A-Za-z]+|(?i:[\d,]+ (records|rows|cases))"
 # These may have their text in the next cell, or be cut at each comma.
 HEADING = r"(?is)(data )?(source|note)s?:(\s.*)?|(run|printed|generated|prepared|exported)[a-z ]*:"
 NOTE = (
-    r"(?is)[*†©#].* (?-i:[a-z]+|\d+)\W*|[a-z][a-z ()]{2,30}:(\s.*)?|\(?[\d,]+ (row|record|case)s?\b.*"
+    r"(?is)[*†©#].* (?-i:[a-z]+|\d+)\W*|[a-z][a-z ()]{2,30}:(\s.*)?"
+    r"|\(?[\d,]+ (row|record|case)s?\b.*"
     r"|page \d+( of \d+)?|\W*end of \w+\W*|(report )?(generated|printed|exported|extracted) .+"
     r"|(report )?(run|prepared|created) (on|at|by|date)\b.*|(?-i:.*( [a-z]+){3} .*[a-z\d]{4}[.]?)"
 )
@@ -84,7 +85,8 @@ def _asides(
                 and list_bool_and([cell ~ {literal(FIGURE)} for cell in filled[2:] || ['0']])
                 as is_total,
             -- In another column, it is a remark on a record that has nothing else.
-            c0 is not null and (lead ~ {literal(HEADING)} or n_filled = 1 and lead ~ {literal(NOTE)})
+            c0 is not null
+                and (lead ~ {literal(HEADING)} or n_filled = 1 and lead ~ {literal(NOTE)})
                 as is_note
         from (
             select

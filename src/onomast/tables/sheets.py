@@ -25,6 +25,8 @@ def read_sheet(path: Path, reading: Reading) -> tuple[list[int], list[str], dict
     """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    from onomast.tables.cells import sheet_rows
+
     sheet = reading.sheet
     try:
         # The old format holds at most 65,536 rows of 256 cells.
@@ -37,10 +39,7 @@ def read_sheet(path: Path, reading: Reading) -> tuple[list[int], list[str], dict
             )
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = shown if sheet is None else [sheet]
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-            for name in names
-        }
+        sheets = {name: sheet_rows(book, name) for name in names}
     except (CalamineError, zipfile.BadZipFile):
         raise OnomastError(
             f"{path} is damaged, locked by a password, or no workbook. Save it again as xlsx."
