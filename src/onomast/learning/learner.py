@@ -5,17 +5,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from onomast.learning.inputs import BUILT_IN, Inputs, Layout
 from onomast.learning.people import count_people
 from onomast.stats import Floats, Ints
-from onomast.stats.correction import fit_correction, softmax
+from onomast.stats.correction import fit_multinomial
 
 if TYPE_CHECKING:
     from lightgbm import Booster
 
 BATCH = 60_000
 PEOPLE_FOR_FULL_FREEDOM = 1000
+# The ridge fit stops when a step lowers the loss by this share, far below sampling noise.
+TOLERANCE, MAX_STEPS = 1e-5, 100
 MIN_PEOPLE_FOR_TREES = 5000
 MIN_ROUNDS = 5
 MAX_ROUNDS = 200
@@ -40,7 +43,7 @@ class Learner:
             if self.trees:
                 columns = inputs.tree_columns()
                 scores += self.trees.predict(columns, raw_score=True, num_threads=threads).T
-            p[start : start + BATCH] = softmax(scores).T
+            p[start : start + BATCH] = special.softmax(scores, axis=0).T
         return p
 
 
@@ -60,7 +63,10 @@ def fit_learner(layout: Layout, labelled: pd.DataFrame, rounds: int = MAX_ROUNDS
     inputs = layout.read(labelled)
     # Most populations need only a small correction, so large ones must wait for many labels.
     prior_sd = layout.prior_sd() * np.sqrt(min(weights.sum() / PEOPLE_FOR_FULL_FREEDOM, 1))
-    coefficients = fit_correction(inputs.design, labels, weights, prior_sd)
+    shares = np.eye(len(layout.groups)).take(labels, axis=1)
+    coefficients = fit_multinomial(
+        inputs.design, shares, weights, prior_sd, ftol=TOLERANCE, maxiter=MAX_STEPS
+    )
     if n_people < MIN_PEOPLE_FOR_TREES or rounds < MIN_ROUNDS:
         return Learner(layout, coefficients)
     scores = inputs.design.scores(coefficients)
@@ -112,6 +118,6 @@ def _boost(
     }
     stop = lightgbm.early_stopping(PATIENCE, verbose=False, min_delta=MIN_GAIN / PATIENCE)
     trees = lightgbm.train(settings, train, rounds, [check], ["check"], callbacks=[stop])
-    losses = -np.log(softmax(scores)[labels, np.arange(len(labels))])
+    losses = -np.log(special.softmax(scores, axis=0)[labels, np.arange(len(labels))])
     before = np.average(losses[kept_back], weights=weights[kept_back])
     return trees if before - trees.best_score["check"]["multi_logloss"] > MIN_GAIN else None

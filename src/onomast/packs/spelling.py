@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, sparse, special
+from scipy import sparse
 
 from onomast.packs.store import ALL_OTHER_NAMES
 from onomast.stats import Floats
+from onomast.stats.correction import Design, fit_multinomial
 
 # macros/scoring/spelling_evidence.sql cuts names into the same pieces.
 GRAM_LENGTHS = (2, 3, 4)
@@ -38,22 +39,14 @@ def fit_spelling(names: pd.DataFrame, slugs: list[str], min_people: float = 0) -
     if pieces.empty:
         return pd.DataFrame(columns=["gram", *slugs])
     column, vocabulary = pd.factorize(pieces, sort=True)
-    shape = (len(names), len(vocabulary))
-    design = sparse.csr_array((np.ones(len(column)), (pieces.index, column)), shape=shape)
-    # Scaling by the root of the curvature cuts the steps of L-BFGS about tenfold.
-    prior = (shares.sum(axis=0) + 0.5) / (len(shares) + 0.5 * len(slugs))
-    scale = 1 / np.sqrt(np.outer(design.sum(axis=0), prior * (1 - prior)) + RIDGE)
-
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(scale.shape) * scale
-        log_p = special.log_softmax(design @ weights + np.log(prior), axis=1)
-        gradient = design.T @ (np.exp(log_p) - shares) + RIDGE * weights
-        return RIDGE / 2 * (weights**2).sum() - (shares * log_p).sum(), (gradient * scale).ravel()
-
-    fit = optimize.minimize(
-        loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}
-    )
-    table = pd.DataFrame((fit.x.reshape(scale.shape) * scale).round(2) + 0.0, columns=slugs)
+    n, shape = len(names), (len(vocabulary), len(slugs))
+    has_gram = sparse.csr_array((np.ones(len(column)), (pieces.index, column)), (n, shape[0]))
+    prior = (shares.sum(axis=0) + 0.5) / (n + 0.5 * len(slugs))
+    offset = np.log(prior)[:, None].repeat(n, axis=1)
+    design = Design(offset, np.empty((0, *offset.shape)), np.empty((0, n)), has_gram)
+    prior_sd = np.full(shape, RIDGE**-0.5).ravel()
+    weights = fit_multinomial(design, shares.T, np.ones(n), prior_sd, ftol=1e-7)
+    table = pd.DataFrame(weights.reshape(shape).round(2) + 0.0, columns=slugs)
     table.insert(0, "gram", vocabulary)
     return table[table[slugs].any(axis=1)].reset_index(drop=True)
 

@@ -1,20 +1,16 @@
-"""A ridge multinomial regression that corrects existing scores, and shrinks to no correction."""
+"""Ridge multinomial regression with an offset, to which the fit shrinks."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, sparse
 
-from onomast.stats import Floats, Ints
-
-MAX_ITERATIONS = 100
-# Stop when a step lowers the loss by less than this share, which is far below sampling noise.
-TOLERANCE = 1e-5
+from onomast.stats import Floats
 
 
 @dataclass(frozen=True)
 class Design:
-    """The terms of a correction. Records lie along the last axis, where numpy is fastest."""
+    """The terms of a regression. Records lie along the last axis, where numpy is fastest."""
 
     offset: Floats  # (groups, records): the log-probabilities to correct
     tied: Floats  # (terms, groups, records): one coefficient a term, shared by the groups
@@ -37,36 +33,39 @@ class Design:
         return np.concatenate([np.tensordot(self.tied, residuals, 2), by_group.ravel()])
 
 
-def softmax(scores: Floats) -> Floats:
-    """Probabilities from scores, both as (groups, records)."""
-    p: Floats = np.exp(scores - scores.max(axis=0))
-    p /= p.sum(axis=0)
-    return p
+def log_partition(scores: Floats) -> tuple[Floats, Floats]:
+    """Each record's log-sum-exp of `scores` (groups, records), and its gradient, the softmax.
+
+    SciPy's two functions would each take the exponentials, which are most of a fit's time.
+    """
+    peak = scores.max(axis=0)
+    p = np.exp(scores - peak)
+    total = p.sum(axis=0)
+    p /= total
+    return peak + np.log(total), p
 
 
-def fit_correction(design: Design, labels: Ints, weights: Floats, prior_sd: Floats) -> Floats:
-    """The posterior mode of the coefficients, under independent normal priors around zero."""
-    own = (labels, np.arange(len(labels)))
-    start = softmax(design.offset)
+def fit_multinomial(
+    design: Design, shares: Floats, weights: Floats, prior_sd: Floats, **options: float
+) -> Floats:
+    """The posterior mode of the coefficients, under independent normal priors around zero.
+
+    `shares` (groups, records) sum to one for each record. `options` are those of L-BFGS-B.
+    """
+    _, start = log_partition(design.offset)
     squared = Design(design.offset, design.tied**2, design.dense**2, design.indicators)
     # Searching in units of each coefficient's standard error takes several times fewer steps.
     unit = (squared.project(weights * start * (1 - start)) + prior_sd**-2) ** -0.5
 
     def objective(x: Floats) -> tuple[float, Floats]:
         coefficients = x * unit
-        residuals = softmax(design.scores(coefficients))
-        loss = -weights @ np.log(residuals[own] + 1e-300)
-        residuals[own] -= 1
+        scores = design.scores(coefficients)
+        log_total, residuals = log_partition(scores)
+        loss = weights @ (log_total - np.einsum("gi,gi->i", shares, scores))
+        residuals -= shares
         residuals *= weights
-        pull = coefficients / prior_sd**2
-        return float(loss + pull @ coefficients / 2), (design.project(residuals) + pull) * unit
+        ridge = coefficients / prior_sd**2
+        return float(loss + ridge @ coefficients / 2), (design.project(residuals) + ridge) * unit
 
-    result = optimize.minimize(
-        objective,
-        np.zeros(len(prior_sd)),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": MAX_ITERATIONS, "ftol": TOLERANCE},
-    )
-    coefficients: Floats = result.x * unit
-    return coefficients
+    fit = optimize.minimize(objective, 0 * unit, jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(fit.x * unit)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import special
 
 from onomast.stats import Floats
+from onomast.stats.correction import log_partition
 from onomast.stats.sampling import positive_part
 
 _CHUNK = 10_000
@@ -36,8 +37,9 @@ def log_odds(p: Floats) -> Floats:
     return np.log((p + 1e-3) / (1 - p + 1e-3))
 
 
-def _inverse(matrix: Floats) -> Floats:
-    return np.asarray(np.linalg.inv(matrix))
+def _log(p: Floats) -> Floats:
+    """Logs as (groups, records), with minus infinity for a zero."""
+    return np.asarray(special.xlogy(1, p.T, order="C"))
 
 
 def tilted(p: Floats, shift: Floats) -> Floats:
@@ -80,15 +82,15 @@ def fit_labels(
 
     `likelihood` is Pr(what was recorded | group): a row of the identity matrix for a whole label.
     """
+    offset, log_likelihood = _log(p), _log(likelihood)
 
-    def terms(shift: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
-        m = tilted(p, shift)
-        joint = m * likelihood
-        value = weights @ np.log(joint.sum(axis=1))
-        slope = (features.T * weights) @ (normalise(joint) - m)
-        return value, slope, lambda: label_information(m, likelihood, features, weights)
+    def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+        scores = offset + b.T @ features.T
+        (log_total, m), (log_joint, q) = map(log_partition, (scores, scores + log_likelihood))
+        value, slope = weights @ (log_joint - log_total), ((q - m) * weights @ features).T
+        return value, slope, lambda: label_information(m.T, likelihood, features, weights)
 
-    return _maximise(lambda b: terms(features @ b), prior.mean, _inverse(prior.covariance))
+    return _maximise(terms, prior.mean, np.linalg.inv(prior.covariance))
 
 
 def fit_labels_warily(
@@ -111,7 +113,7 @@ def fit_labels_warily(
         noise = label_information(
             tilted(p, features @ fit.mean), likelihood, features, own * shared
         )
-        sandwich = fit.covariance @ (noise + _inverse(prior.covariance)) @ fit.covariance
+        sandwich = fit.covariance @ (noise + np.linalg.inv(prior.covariance)) @ fit.covariance
         fits.append(Belief(fit.mean, sandwich, fit.is_converged and prior.is_converged))
     chances = special.softmax(log_chances)
     mean = np.average([fit.mean for fit in fits], 0, chances)
@@ -123,12 +125,16 @@ def fit_totals(
     p: Floats, totals: Floats, features: Floats, weights: Floats, penalty: Floats
 ) -> Belief:
     """The least tilt of `p` that brings each group's weighted feature sums near to `totals`."""
+    offset = _log(p)
 
     def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
-        m = p * np.exp(np.clip(features @ b, -300, 300))
-        value = np.sum(totals * b) - weights @ np.log(m.sum(axis=1))
-        slope = totals - (features.T * weights) @ normalise(m)
-        return value, slope, lambda: information(m, features, weights)
+        log_total, m = log_partition(offset + b.T @ features.T)
+        value = np.sum(totals * b) - weights @ log_total
+        return (
+            value,
+            totals - (m * weights @ features).T,
+            lambda: information(m.T, features, weights),
+        )
 
     return _maximise(terms, np.zeros_like(totals), np.diag(penalty.ravel()))
 
@@ -140,7 +146,7 @@ def _maximise(
 ) -> Belief:
     """Newton's method with step halving, on a log-likelihood plus a normal log prior."""
     best, step, reached = centre, np.zeros_like(centre), -np.inf
-    covariance = _inverse(precision)
+    covariance = np.linalg.inv(precision)
     for _ in range(100):
         trial = best + step
         value, slope, curvature = terms(trial)
@@ -150,7 +156,7 @@ def _maximise(
             step /= 2
             continue
         best, reached = trial, value
-        covariance = _inverse(curvature() + precision)
+        covariance = np.linalg.inv(curvature() + precision)
         gradient = slope.ravel() - pull
         step = (covariance @ gradient).reshape(centre.shape)
         # The Newton decrement: the mode is within a tenth of a standard error.
