@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
+from scipy import special
 
 from onomast.stats import Floats, Ints
 
@@ -12,7 +13,7 @@ from onomast.stats import Floats, Ints
 DIGITS = 12
 # The AUC uses every record. Its variance needs only this many from each group.
 VARIANCE_SAMPLE = 2000
-Z = 1.959963984540054
+Z = special.ndtri(0.975)
 
 
 @dataclass(frozen=True)
@@ -124,5 +125,5 @@ def _interval(auc: float, variance: float) -> tuple[float, float]:
     reach = Z * np.sqrt(variance)
     if reach >= min(auc, 1 - auc):
         return max(auc - reach, 0.0), min(auc + reach, 1.0)
-    odds, factor = auc / (1 - auc), np.exp(reach / (auc * (1 - auc)))
-    return odds / (odds + factor), odds * factor / (odds * factor + 1)
+    centre, reach = special.logit(auc), reach / (auc * (1 - auc))
+    return special.expit(centre - reach), special.expit(centre + reach)

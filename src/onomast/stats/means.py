@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from onomast.stats import Floats, Ints
 from onomast.stats.sampling import Sample
@@ -47,9 +47,7 @@ class GroupMeans:
             x_groups = (weighted.T @ q) * self._inverse
             x_all = weighted.sum(axis=0) / w.sum()
             within = (weighted.T @ controls).toarray() - (x_groups * self.totals) @ x_groups.T
-            values, vectors = np.linalg.eigh(within)
-            kept = values > 1e-9 * w.sum()
-            inverse = (vectors[:, kept] / values[kept]) @ vectors[:, kept].T
+            inverse = linalg.pinvh(within, atol=1e-9 * w.sum(), rtol=0)
             slopes = inverse @ (weighted.T @ y - x_groups @ (self.totals * self.means))
             self._explained = controls @ slopes - x_all @ slopes
             self._y = y - self._explained
