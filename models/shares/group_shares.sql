@@ -48,7 +48,7 @@ estimates as (
 intervals as (
     select
         *,
-        {{ onomast.z() }} * {{ onomast.z() }} / n_effective as pull,
+        {{ onomast.z() }} * {{ onomast.z() }} / n_effective as z2_over_n,
         max(share) over (partition by dataset, estimator, group_name)
         - min(share) over (partition by dataset, estimator, group_name) as rule_difference
     from estimates
@@ -58,8 +58,8 @@ benchmarked as (
     select
         intervals.*,
         tallies.n_expected,
-        {{ onomast.wilson('low', 'intervals.share', 'intervals.pull') }} as low,
-        {{ onomast.wilson('high', 'intervals.share', 'intervals.pull') }} as high,
+        {{ onomast.wilson('low', 'intervals.share', 'intervals.z2_over_n') }} as low,
+        {{ onomast.wilson('high', 'intervals.share', 'intervals.z2_over_n') }} as high,
         coalesce(given.benchmark, tallies.own_benchmark) as benchmark,
         coalesce(cast(given.benchmark_share as {{ double }}), tallies.own_benchmark_share) as benchmark_share
     from intervals

@@ -45,7 +45,9 @@ class World:
 
     def labelled(self, chance):
         has = self.draw(chance) > 0
-        return replace(self.evidence, recorded=np.where(has[:, None], self.known, 1), teaches=has)
+        return replace(
+            self.evidence, recorded=np.where(has[:, None], self.known, 1), is_training=has
+        )
 
     def means(self, y, q=None):
         q = self.known if q is None else q
@@ -157,7 +159,7 @@ def test_labels_that_follow_the_outcome_correct_wrong_probabilities(world):
     y = world.draw(0.1 + 0.6 * surname[:, 1] / surname.sum(axis=1))
     wrong = special.softmax(np.log(world.p) + np.array([0, -1, 0.5]), axis=1)
     evidence = replace(world.labelled(0.03 + 0.15 * y), p=wrong)
-    truth, has = world.means(y), evidence.teaches
+    truth, has = world.means(y), evidence.is_training
     assert np.abs(world.combined(y, replace(world.evidence, p=wrong)).means - truth).max() > 0.2
     assert np.abs(world.means(y[has], world.known[has]) - truth).min() > 0.2
     np.testing.assert_allclose(world.combined(y, evidence).means, truth, atol=0.04)
@@ -172,7 +174,7 @@ def test_labels_that_skip_the_largest_group_do_not_speak_for_the_rest(world):
 def test_partial_labels_settle_what_they_can(world):
     is_second = world.known[:, 1:2]
     recorded = is_second * [0, 1, 0] + (1 - is_second) * [1, 0, 1]
-    evidence = replace(world.evidence, recorded=recorded, teaches=np.ones(len(recorded), bool))
+    evidence = replace(world.evidence, recorded=recorded, is_training=np.ones(len(recorded), bool))
     estimate = world.combined(world.y, evidence)
     assert estimate.means[1] == pytest.approx(world.means(world.y)[1])
     np.testing.assert_allclose(estimate.means, world.means(world.y), atol=0.02)
@@ -277,7 +279,7 @@ def test_how_an_ethnic_group_marks_its_race_does_not_bend_its_estimate(world):
     # The third group marks one of the two races, and which depends on the outcome.
     race = np.where(world.group == 2, world.draw(0.05 + 0.5 * world.y), world.group)
     recorded = np.array([[1, 0, 0.775], [0, 1, 0.225]])[race]
-    evidence = replace(world.evidence, recorded=recorded, teaches=np.ones(len(race), bool))
+    evidence = replace(world.evidence, recorded=recorded, is_training=np.ones(len(race), bool))
     estimate = world.combined(world.y, evidence)
     assert abs(estimate.means[2] - RATES[2]) < 1.96 * errors(estimate)[2]
 

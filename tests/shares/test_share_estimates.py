@@ -61,7 +61,7 @@ def test_telling_names_recover_a_mix_that_weighting_misses():
     np.testing.assert_allclose(found["share"], PLANTED, atol=0.02)
 
 
-def test_weak_names_move_little_and_leave_the_doubt():
+def test_weak_names_move_little_and_leave_a_wide_posterior():
     _, p = simulate(np.random.default_rng(1), 5_000, signal=0.15)
     belief = share_shift(p, np.tile(RESIDENTS, (len(p), 1)), np.ones(len(p)), 0.1)
     assert np.abs(belief.mean).max() < 0.05

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from onomast.stats.split import UNKNOWN, Form, Records, complete, learn_form, learn_forms, tilted
+from onomast.stats.split import UNKNOWN, Form, Records, complete, learn_form, learn_forms, reweight
 
 CENSUS = np.array([0.2, 0.05, 0.75])  # white, Black, other
 FORM = np.array([0.9, 0.08, 0.02])
@@ -52,7 +52,7 @@ def population(seed, n, form=FORM, others_tilt=(1, 1, 1)):
     p_hispanic = rng.beta(0.15, 0.45, n)
     others = rng.dirichlet([3, 1, 0.3], n)
     hispanic = (rng.random(n) < p_hispanic).astype(int)
-    truth = np.where(hispanic[:, None], form, tilted(others, np.array(others_tilt, dtype=float)))
+    truth = np.where(hispanic[:, None], form, reweight(others, np.array(others_tilt, dtype=float)))
     census = np.tile(CENSUS, (n, 1))
     return Records(
         p_hispanic, others * (1 - p_hispanic[:, None]), census, draw(rng, truth), hispanic
@@ -70,7 +70,7 @@ def hide(records, race=False, hispanic=True):
 
 
 def learned_shares(form):
-    return tilted(CENSUS[None], form.hispanic_tilt)[0]
+    return reweight(CENSUS[None], form.hispanic_tilt)[0]
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -115,7 +115,7 @@ def test_one_record_hardly_moves_the_census():
 def test_any_mix_of_zeros_and_blanks_gives_probabilities_that_keep_what_was_recorded(seed):
     rng = np.random.default_rng(seed)
     n = rng.integers(1, 60)
-    p = tilted(rng.random((n, 4)) * (rng.random((n, 4)) < 0.6), np.ones(4))
+    p = reweight(rng.random((n, 4)) * (rng.random((n, 4)) < 0.6), np.ones(4))
     race, hispanic = rng.integers(-1, 3, n), rng.integers(-1, 2, n)
     records = Records(p[:, 0], p[:, 1:], np.tile(CENSUS, (n, 1)), race, hispanic)
     p_hispanic, others, races = complete(records, learn_form(records, Form.of_census(3)))

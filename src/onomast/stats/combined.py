@@ -18,11 +18,11 @@ from onomast.stats.propensity import label_odds, label_propensity
 from onomast.stats.sampling import Sample, thin
 from onomast.stats.tilt import (
     Belief,
+    exponential_tilt,
     fit_labels_warily,
     information,
     log_odds,
     normalise,
-    tilted,
 )
 from onomast.stats.variables import Variable
 
@@ -47,14 +47,14 @@ class Evidence:
 
     `surname` and `given` are those names' likelihoods, up to a factor for each record.
     `recorded` is Pr(the record's labels | group), likewise: a row of ones where there are none.
-    `teaches` marks the records whose labels may be taken to speak for other records.
+    `is_training` marks the records whose labels may be taken to speak for other records.
     """
 
     p: Floats
     surname: Floats
     given: Floats
     recorded: Floats
-    teaches: Bools
+    is_training: Bools
     places: Ints
 
     def take(self, rows: Ints | slice) -> "Evidence":
@@ -69,7 +69,7 @@ class Evidence:
 def read_labels(
     label: Ints, has_label: Bools, is_partial: Bools, moved: Floats
 ) -> tuple[Floats, Bools]:
-    """`Evidence.recorded` and `teaches`, where `label` is a whole label's group, or -1.
+    """`Evidence.recorded` and `is_training`, where `label` is a whole label's group, or -1.
 
     `moved` has a row for each partial label: the probabilities given it, over those before.
     """
@@ -119,7 +119,7 @@ class Combined:
 
         is_open = np.count_nonzero(evidence.recorded, axis=1) > 1
         self._n_open = int(is_open.sum())
-        self.uses_labels = bool(self._n_open) and _labels_can_teach(evidence)
+        self.uses_labels = bool(self._n_open) and _labels_are_usable(evidence)
         if self.uses_labels:
             self._learn(variables[0].codes, is_open)
         self.is_converged = self._tilt.is_converged or not self._n_open
@@ -128,7 +128,7 @@ class Combined:
         self.q: Floats = np.empty(evidence.p.shape)
         for chunk in np.array_split(everyone, 1 + len(everyone) // _CHUNK):
             p = _floored(evidence.p[chunk]) * evidence.recorded[chunk]
-            self.q[chunk] = tilted(p, self._design(chunk) @ self._tilt.mean)
+            self.q[chunk] = exponential_tilt(p, self._design(chunk) @ self._tilt.mean)
 
         self.open_rows, stands_for = thin(np.flatnonzero(is_open), _CHUNK)
         q = self.q[self.open_rows]
@@ -143,25 +143,25 @@ class Combined:
     def estimate(self, y: Floats, controls: sparse.csr_array | None = None) -> Estimate:
         """Group means of y, whose covariance adds the tilt's error to sampling's."""
         means = GroupMeans(self.q, y, self._sample, controls)
-        swings = means.swings(self.open_rows)
+        jacobian = means.jacobian(self.open_rows)
         # Sampling would vary the unknown groups too, and a cluster's records all together.
         mass = self._open_mass * self._sample.shared_weights[self.open_rows, None]
-        unknown = np.tensordot(swings * mass[:, :, None], swings, ((0, 1), (0, 1)))
+        unknown = np.tensordot(jacobian * mass[:, :, None], jacobian, ((0, 1), (0, 1)))
         sampling = self._sample.covariance(means.influence) + unknown
-        covariance, needed = self.uncertainty(swings, sampling)
+        covariance, needed = self.uncertainty(jacobian, sampling)
         return replace(means.estimate(covariance), labels_to_halve=needed)
 
-    def uncertainty(self, swings: Floats, sampling: Floats) -> tuple[Floats, Floats]:
+    def uncertainty(self, jacobian: Floats, sampling: Floats) -> tuple[Floats, Floats]:
         """The whole covariance of some figures, and the random labels that would halve each
-        one's interval (NaN if none would). `swings` are as GroupMeans.swings(open_rows)."""
-        moves = swings * self._open_mass[:, :, None]
-        slopes = np.tensordot(self._open_design, moves, (0, 0)).reshape(-1, swings.shape[2])
+        one's interval (NaN if none would). `jacobian` is as GroupMeans.jacobian(open_rows)."""
+        moves = jacobian * self._open_mass[:, :, None]
+        slopes = np.tensordot(self._open_design, moves, (0, 0)).reshape(-1, jacobian.shape[2])
         unseen, loadings = slopes.T @ self._unseen @ slopes, self._basis.T @ slopes
         covariance = sampling + unseen + loadings.T @ loadings
 
         extra = np.unique(np.geomspace(1, max(self._n_open, 1), 400).round())[:, None]
-        doubt = 1 / (1 + extra * self._gains) @ np.square(loadings) + np.diag(unseen)
-        left = np.diag(sampling) + doubt * (1 - extra / max(self._n_open, 1)) ** 2
+        tilt_variance = 1 / (1 + extra * self._gains) @ np.square(loadings) + np.diag(unseen)
+        left = np.diag(sampling) + tilt_variance * (1 - extra / max(self._n_open, 1)) ** 2
         is_halved = left < np.diag(covariance) / 4
         needed = np.where(is_halved.any(axis=0), extra[is_halved.argmax(axis=0), 0], np.nan)
         return covariance, needed
@@ -186,8 +186,9 @@ class Combined:
 
     def _learn(self, outcome_codes: Ints, is_open: Bools) -> None:
         evidence, prior = self._evidence, self._tilt
-        chance = label_propensity(evidence.teaches, [self._features, evidence.p], evidence.places)
-        kinds = [np.flatnonzero(evidence.teaches & kind) for kind in (is_open, ~is_open)]
+        is_training = evidence.is_training
+        chance = label_propensity(is_training, [self._features, evidence.p], evidence.places)
+        kinds = [np.flatnonzero(is_training & kind) for kind in (is_open, ~is_open)]
         rows = np.concatenate([thin(kind, self._limit // 4)[0] for kind in kinds])
         # The tilt fits each level of the outcome freely, so weights need only be right within
         # one. Each level then counts for the labels that it has.
@@ -198,18 +199,15 @@ class Combined:
             part = replace(part, weights=part.weights * label_odds(chance[rows[here]]))
             weights[here] = part.effective_weights()
         shared = replace(self._sample.take(rows), weights=weights).shared_weights
-        p, recorded, design = (
-            _floored(evidence.p[rows]),
-            evidence.recorded[rows],
-            self._design(rows),
-        )
+        p, recorded = _floored(evidence.p[rows]), evidence.recorded[rows]
+        design = self._design(rows)
         # A race without ethnicity leaves that race and one other group open. How often that
-        # group marks each race may itself vary with the outcome, so such a label teaches only
+        # group marks each race may itself vary with the outcome, so such a label shows only
         # which of the races a person is, as far as they are likely to be of one.
         pairs = np.flatnonzero(np.count_nonzero(recorded, axis=1) == 2)
         is_shared = (recorded[pairs] > 0).all(axis=0)
         if is_shared.sum() == 1:
-            q = tilted(p[pairs] * recorded[pairs], design[pairs] @ prior.mean)
+            q = exponential_tilt(p[pairs] * recorded[pairs], design[pairs] @ prior.mean)
             weights[pairs] *= q @ ~is_shared
             p[pairs] = normalise(p[pairs] * ~is_shared)
             recorded[pairs] *= ~is_shared
@@ -234,11 +232,11 @@ def _floored(p: Floats) -> Floats:
     return normalise(p.astype(np.float64) + 1e-5)
 
 
-def _labels_can_teach(evidence: Evidence) -> bool:
+def _labels_are_usable(evidence: Evidence) -> bool:
     """False with no labels, or if they plainly skip a large group, as when blank means white."""
-    teaches = evidence.teaches
-    if not teaches.any() or teaches.all():
-        return bool(teaches.any())
-    is_absent = ~(evidence.recorded[teaches] > 0).any(axis=0)
-    labelled, others = evidence.p[teaches].mean(axis=0), evidence.p[~teaches].mean(axis=0)
+    is_training = evidence.is_training
+    if not is_training.any() or is_training.all():
+        return bool(is_training.any())
+    is_absent = ~(evidence.recorded[is_training] > 0).any(axis=0)
+    labelled, others = evidence.p[is_training].mean(axis=0), evidence.p[~is_training].mean(axis=0)
     return not np.any(is_absent & (others > 0.2) & (labelled < 0.8 * others))

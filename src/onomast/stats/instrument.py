@@ -63,27 +63,27 @@ def instrument_tilt(
     sharpness = variances / (1 + 4 * variances * n / _SHARPEST)
     inverses = np.linalg.inv(sharpness[:, None, None] * gram[used, used] + precision)[:, :n_groups]
     expected = axes.T @ np.broadcast_to(centre, (len(axes), n_groups)) / trust
-    pulls = (cross[used] * sharpness).T
-    pulls[:, :n_groups] += variances[:, None] * expected / _EFFECT**2
-    differences = axes @ np.einsum("ags,as->ag", inverses, pulls)
+    moments = (cross[used] * sharpness).T
+    moments[:, :n_groups] += variances[:, None] * expected / _EFFECT**2
+    differences = axes @ np.einsum("ags,as->ag", inverses, moments)
     noise = np.einsum("fa,agh,ea->fgeh", axes, inverses[:, :, :n_groups], axes)
 
     # Weighting misses the covariance of group and feature among records with equal evidence.
-    doubt = open_covariance(p, weights)
+    within = open_covariance(p, weights)
     totals = (features.T * weights) @ p
     shares = totals[0] / n
-    marked = np.clip((1 - np.diag(doubt) / (n * shares * (1 - shares))) / _WELL_MARKED, 0, 1)
-    totals[1:] += trust * marked * (differences - differences @ shares[:, None]) @ doubt
+    marked = np.clip((1 - np.diag(within) / (n * shares * (1 - shares))) / _WELL_MARKED, 0, 1)
+    totals[1:] += trust * marked * (differences - differences @ shares[:, None]) @ within
     # A slight penalty keeps the tilt finite where a total is out of reach, such as a rate below 0.
-    penalty = 0.02 * np.outer(weights @ np.square(features) / n, np.diag(doubt)) + 1e-3
+    penalty = 0.02 * np.outer(weights @ np.square(features) / n, np.diag(within)) + 1e-3
     fit = fit_totals(p, totals, features, weights, penalty)
 
-    swing = (fit.mean[1:] - fit.mean[1:] @ (weights @ p)[:, None] / n) * _SHORTFALL_SPREAD / trust
+    bias = (fit.mean[1:] - fit.mean[1:] @ (weights @ p)[:, None] / n) * _SHORTFALL_SPREAD / trust
     covariance = np.zeros((fit.mean.size, fit.mean.size))
     covariance[n_groups:, n_groups:] = (
-        noise.reshape(swing.size, swing.size)
-        + np.outer(swing, swing) * (1 + np.tile(np.eye(n_groups), (len(swing), len(swing))))
-        + _RESIDUAL_BIAS**2 * np.eye(swing.size)
+        noise.reshape(bias.size, bias.size)
+        + np.outer(bias, bias) * (1 + np.tile(np.eye(n_groups), (len(bias), len(bias))))
+        + _RESIDUAL_BIAS**2 * np.eye(bias.size)
     )
     return Belief(fit.mean, covariance, fit.is_converged)
 

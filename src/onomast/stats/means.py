@@ -64,7 +64,7 @@ class GroupMeans:
             influence += self._explained[rows, None] / self.totals.sum()
         return influence
 
-    def swings(self, rows: Ints) -> Floats:
+    def jacobian(self, rows: Ints) -> Floats:
         """[i, r, k]: the change in mean k, for a unit of weight, if record i proved to be in r."""
         lever = self._lever[None]
         if self._controls is not None:

@@ -9,7 +9,7 @@ from scipy import linalg, special
 from onomast.stats import Floats
 from onomast.stats.combined import Combined, Evidence
 from onomast.stats.sampling import Sample
-from onomast.stats.tilt import Belief, open_covariance, tilted
+from onomast.stats.tilt import Belief, exponential_tilt, open_covariance
 from onomast.stats.variables import Category, Variable
 
 # Standard deviations in log odds. A file's groups differ from its places' residents,
@@ -34,10 +34,10 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats, name_error: float)
     `weights` sum to the effective number of people.
     """
     n, identity = weights.sum(), np.eye(p.shape[1])
-    shift, doubt = np.zeros(len(identity)), _SHIFT**2 * identity
+    shift, covariance = np.zeros(len(identity)), _SHIFT**2 * identity
     for _ in range(_STEPS if n >= MIN_PEOPLE else 0):
-        q = tilted(p, shift)
-        told = q - tilted(at_place, shift)
+        q = exponential_tilt(p, shift)
+        told = q - exponential_tilt(at_place, shift)
         excess = weights @ told / n
         known = (told.T * weights) @ told / n - np.outer(excess, excess)
         hidden = open_covariance(q, weights / n)
@@ -45,13 +45,11 @@ def share_shift(p: Floats, at_place: Floats, weights: Floats, name_error: float)
         noise = name_error**2 * blur + known / n
         gain = known @ linalg.pinvh(known @ known + noise / _SHIFT**2, atol=1e-14)
         step = gain @ (excess + known @ shift) - shift
-        shift, doubt = (
-            shift + step / max(1, np.abs(step).max()),
-            _SHIFT**2 * (identity - gain @ known),
-        )
+        shift = shift + step / max(1, np.abs(step).max())
+        covariance = _SHIFT**2 * (identity - gain @ known)
         if np.abs(step).max() < 1e-3:
             break
-    return Belief(shift[None], (doubt + doubt.T) / 2 + _UNSEEN_ERROR**2 * identity)
+    return Belief(shift[None], (covariance + covariance.T) / 2 + _UNSEEN_ERROR**2 * identity)
 
 
 class Shares:
@@ -61,7 +59,7 @@ class Shares:
         self, evidence: Evidence, outcomes: Sequence[Variable], sample: Sample, is_local: bool
     ) -> None:
         """Labels are taken to be missing at random, given `outcomes`, place and probabilities."""
-        if not (outcomes and evidence.teaches.any()):
+        if not (outcomes and evidence.is_training.any()):
             outcomes = [Category(np.zeros(len(evidence.p), np.int64), [""])]
         name_error = _LOCAL_NAME_ERROR if is_local else _NAME_ERROR
         self._model = Combined(evidence, outcomes, sample, partial(_prior, name_error))
@@ -74,11 +72,11 @@ class Shares:
         Each person counts by their portion, and `sampling` is the variance were all labelled.
         """
         rows, total = self._model.open_rows, self._weights @ portions
-        swings = np.eye(len(sampling)) - self.q[rows, None, :]
-        swings *= portions[rows, None, None] / total
+        jacobian = np.eye(len(sampling)) - self.q[rows, None, :]
+        jacobian *= portions[rows, None, None] / total
         hidden = open_covariance(self.q, self._weights * portions / total)
         variance = sampling + np.square(hidden) @ np.square(self._selection)
-        covariance, needed = self._model.uncertainty(swings, np.diag(variance))
+        covariance, needed = self._model.uncertainty(jacobian, np.diag(variance))
         return np.diag(covariance), needed
 
 
@@ -95,7 +93,7 @@ def _selection(evidence: Evidence, weights: Floats) -> Floats:
 
     The two are taken to differ about as much again in what names and places do not show.
     """
-    sides = evidence.teaches, ~evidence.teaches
+    sides = evidence.is_training, ~evidence.is_training
     if not all(side.any() for side in sides):
         return np.zeros(evidence.p.shape[1])
     means = np.array([np.average(evidence.p[side], 0, weights[side]) for side in sides])

@@ -1,7 +1,7 @@
 """Race and Hispanic ethnicity as two questions, given what a record says of either.
 
 Names are assumed to say nothing of race among Hispanics. What race Hispanics are given depends
-on the form, so the census figure for each place is tilted, by one factor a race, to fit the file.
+on the form, so each place's census figure is reweighted, by one factor a race, to fit the file.
 """
 
 from dataclasses import dataclass, fields
@@ -45,7 +45,7 @@ class Form:
         return cls(np.ones(races), np.ones(races))
 
 
-def tilted(shares: Floats, tilt: Floats) -> Floats:
+def reweight(shares: Floats, tilt: Floats) -> Floats:
     """Each row times the factors, rescaled to sum to one. An empty row follows the factors."""
     scaled = shares * tilt
     scaled[scaled.sum(axis=1) == 0] = tilt
@@ -56,7 +56,7 @@ def tilted(shares: Floats, tilt: Floats) -> Floats:
 def learn_form(records: Records, prior: Form) -> Form:
     """Fit by EM. Hispanics of recorded race count as they are, and race alone by Bayes' rule.
 
-    Everyone else's races are tilted too. Otherwise a file with more Black people than the
+    Everyone else's races are reweighted too. Otherwise a file with more Black people than the
     census predicts would be read as one in which Hispanics are recorded as Black.
     """
     has_race = records.race != UNKNOWN
@@ -71,12 +71,13 @@ def learn_form(records: Records, prior: Form) -> Form:
     census = used.census.mean(axis=0) + TINY
     form, last = Form(prior.hispanic_tilt, even), np.zeros(len(used.race))
     for _ in range(MAX_STEPS):
-        h, others = tilted(used.census, form.hispanic_tilt), tilted(used.p_others, form.others_tilt)
+        h = reweight(used.census, form.hispanic_tilt)
+        others = reweight(used.p_others, form.others_tilt)
         z = np.where(used.hispanic == 1, 1.0, _bayes(used, h, others, form.unmarked))
         blank = z[used.hispanic == UNKNOWN].sum() + PRIOR_RECORDS
         form = Form(
-            _retilt(form.hispanic_tilt, prior.hispanic_tilt, census, h, used.race, z),
-            _retilt(form.others_tilt, even, even, others, used.race, 1 - z),
+            _scaling_step(form.hispanic_tilt, prior.hispanic_tilt, census, h, used.race, z),
+            _scaling_step(form.others_tilt, even, even, others, used.race, 1 - z),
             blank / (blank + marked),
         )
         if np.abs(z - last).mean() < TOLERANCE:
@@ -85,14 +86,14 @@ def learn_form(records: Records, prior: Form) -> Form:
     return form
 
 
-def _retilt(
+def _scaling_step(
     tilt: Floats, prior: Floats, base: Floats, fitted: Floats, race: Ints, weights: Floats
 ) -> Floats:
-    """One step of iterative scaling. The prior is a few records whose untilted shares are `base`.
+    """One step of iterative scaling. The prior is a few records with the shares `base`.
 
     An even base gives every race some of them, so that a rare one is never ruled out.
     """
-    believed, expected = PRIOR_RECORDS * tilted(np.array([prior, tilt]), base)
+    believed, expected = PRIOR_RECORDS * reweight(np.array([prior, tilt]), base)
     seen = np.bincount(race, weights, len(tilt)) + believed
     stepped = tilt * seen / (weights @ fitted + expected)
     return np.asarray(np.maximum(stepped / stepped.max(), TINY))
@@ -109,12 +110,12 @@ def _bayes(records: Records, h: Floats, others: Floats, unmarked: float) -> Floa
 
 def complete(records: Records, form: Form, rule: str = "bayes") -> tuple[Floats, Floats, Floats]:
     """Pr(Hispanic), Pr(not Hispanic and of each race) and Pr(race), keeping what is recorded."""
-    h = tilted(records.census, form.hispanic_tilt)
-    races = tilted(records.p_others, np.ones(h.shape[1]))
+    h = reweight(records.census, form.hispanic_tilt)
+    races = reweight(records.p_others, np.ones(h.shape[1]))
     known = np.flatnonzero(records.race != UNKNOWN)
     p_hispanic = records.p_hispanic.copy()
     if rule == "bayes":
-        others = tilted(races[known], form.others_tilt)
+        others = reweight(races[known], form.others_tilt)
         p_hispanic[known] = _bayes(records.take(known), h[known], others, form.unmarked)
     p_hispanic = np.where(records.hispanic == UNKNOWN, p_hispanic, records.hispanic)
     recorded = np.eye(h.shape[1])[records.race[known]]

@@ -42,7 +42,7 @@ def _log(p: Floats) -> Floats:
     return np.asarray(special.xlogy(1, p.T, order="C"))
 
 
-def tilted(p: Floats, shift: Floats) -> Floats:
+def exponential_tilt(p: Floats, shift: Floats) -> Floats:
     """Multiply the odds of `p` by exp(`shift`)."""
     return normalise(p * np.exp(np.clip(shift, -300, 300)))
 
@@ -110,9 +110,8 @@ def fit_labels_warily(
         fit = fit_labels(p, likelihood, features, own, prior)
         volume = np.linalg.slogdet(fit.covariance)[1] - np.linalg.slogdet(prior.covariance)[1]
         log_chances.append(np.log(chance) + fit.peak + volume / 2)
-        noise = label_information(
-            tilted(p, features @ fit.mean), likelihood, features, own * shared
-        )
+        fitted = exponential_tilt(p, features @ fit.mean)
+        noise = label_information(fitted, likelihood, features, own * shared)
         sandwich = fit.covariance @ (noise + np.linalg.inv(prior.covariance)) @ fit.covariance
         fits.append(Belief(fit.mean, sandwich, fit.is_converged and prior.is_converged))
     chances = special.softmax(log_chances)
@@ -144,23 +143,25 @@ def _maximise(
     centre: Floats,
     precision: Floats,
 ) -> Belief:
-    """Newton's method with step halving, on a log-likelihood plus a normal log prior."""
+    """Newton's method with step halving, on a log-likelihood plus a normal log prior.
+
+    It stops within a tenth of a standard error, so another optimiser would change the estimates.
+    """
     best, step, reached = centre, np.zeros_like(centre), -np.inf
     covariance = np.linalg.inv(precision)
     for _ in range(100):
         trial = best + step
         value, slope, curvature = terms(trial)
-        pull = precision @ (trial - centre).ravel()
-        value -= float((trial - centre).ravel() @ pull) / 2
+        ridge = precision @ (trial - centre).ravel()
+        value -= float((trial - centre).ravel() @ ridge) / 2
         if not value >= reached:
             step /= 2
             continue
         best, reached = trial, value
         covariance = np.linalg.inv(curvature() + precision)
-        gradient = slope.ravel() - pull
+        gradient = slope.ravel() - ridge
         step = (covariance @ gradient).reshape(centre.shape)
-        # The Newton decrement: the mode is within a tenth of a standard error.
-        if gradient @ step.ravel() < 0.01:
+        if gradient @ step.ravel() < 0.01:  # the Newton decrement
             return Belief(best + step, covariance, True, reached)
         step /= max(1.0, np.abs(step).max() / 3)
     return Belief(best, covariance, False, reached)

@@ -61,7 +61,7 @@ class Completer:
             weights = np.append(file.p_hispanic, split.TINY)
             numbers = {
                 "census_share": np.average(census, 0, weights),
-                "share": np.average(split.tilted(census, form.hispanic_tilt), 0, weights),
+                "share": np.average(split.reweight(census, form.hispanic_tilt), 0, weights),
                 "hispanic_tilt": form.hispanic_tilt,
                 "others_tilt": form.others_tilt,
             }

@@ -120,7 +120,7 @@ def _with_labels(outcome: Outcome, everything: Evidence) -> Iterator[Fit]:
         if controls:
             adjusted = partial(model.estimate, controls=_regressors(controls, len(model.q)))
             yield replace(fit, estimator="adjusted", means=adjusted)
-        known = np.flatnonzero(evidence.teaches & (np.count_nonzero(evidence.recorded, 1) == 1))
+        known = np.flatnonzero(evidence.is_training & (np.count_nonzero(evidence.recorded, 1) == 1))
         if len(known):
             plain = partial(_plain_means, evidence.recorded[known], sample=sample.take(known))
             yield Fit("labels_only", stratum, y.take(known), plain)

@@ -93,14 +93,14 @@ def _evidence(people: pd.DataFrame, groups: list[str]) -> Evidence:
     is_partial = (people["kind"] == "partial").to_numpy()
     label = pd.Index(groups).get_indexer(people["group_label"].astype("str"))
     completed = people.loc[is_partial].reindex(columns=[f"completed_{g}" for g in groups])
-    recorded, teaches = read_labels(
+    recorded, is_training = read_labels(
         label, has_label, is_partial, completed.to_numpy(float) / p[is_partial]
     )
     # Only these methods start from the place's residents, so only they can be shifted from them.
     is_from_place = people["method"].iloc[0] in ("bisg", "bifsg", "fbisg", "full")
     names = p / probabilities("p_after_place_" if is_from_place else "p_")
     places = pd.factorize(people["place_id"])[0] + 1
-    return Evidence(p, names, np.ones_like(p), recorded, teaches, places)
+    return Evidence(p, names, np.ones_like(p), recorded, is_training, places)
 
 
 def _clusterings(people: pd.DataFrame) -> tuple[Ints, ...]:
