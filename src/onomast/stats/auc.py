@@ -13,7 +13,6 @@ from onomast.stats import Floats, Ints
 DIGITS = 12
 # The AUC uses every record. Its variance needs only this many from each group.
 VARIANCE_SAMPLE = 2000
-Z = special.ndtri(0.975)
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ class Ranking:
 
 def _interval(auc: float, variance: float) -> tuple[float, float]:
     """A normal interval that leans away from 0 and 1, where errors are skewed."""
-    reach = Z * np.sqrt(variance)
+    reach = special.ndtri(0.975) * np.sqrt(variance)
     if reach >= min(auc, 1 - auc):
         return max(auc - reach, 0.0), min(auc + reach, 1.0)
     centre, reach = special.logit(auc), reach / (auc * (1 - auc))

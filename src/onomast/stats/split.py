@@ -4,7 +4,7 @@ Names are assumed to say nothing of race among Hispanics. What race Hispanics ar
 on the form, so each place's census figure is reweighted, by one factor a race, to fit the file.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Records:
     hispanic: Ints  # 1, 0 or UNKNOWN
 
     def take(self, rows: Ints) -> "Records":
-        return Records(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return Records(*(values[rows] for values in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,7 @@ def reweight(shares: Floats, tilt: Floats) -> Floats:
     """Each row times the factors, rescaled to sum to one. An empty row follows the factors."""
     scaled = shares * tilt
     scaled[scaled.sum(axis=1) == 0] = tilt
-    scaled /= scaled.sum(axis=1, keepdims=True)
-    return scaled
+    return scaled / scaled.sum(axis=1, keepdims=True)
 
 
 def learn_form(records: Records, prior: Form) -> Form:
@@ -134,12 +133,7 @@ def learn_forms(files: list[Records]) -> list[Form]:
     census = Form.of_census(files[0].census.shape[1])
     if len(files) == 1:
         return [learn_form(files[0], census)]
-    pooled = Records(
-        *(
-            np.concatenate([getattr(file, field.name) for file in files])
-            for field in fields(Records)
-        )
-    )
+    pooled = Records(*(np.concatenate([vars(f)[name] for f in files]) for name in vars(files[0])))
     answered = np.flatnonzero((pooled.hispanic == 1) & (pooled.race != UNKNOWN))
     lent = learn_form(pooled.take(answered) if len(answered) else pooled, census)
     prior = Form(lent.hispanic_tilt, census.others_tilt)

@@ -14,6 +14,8 @@ from onomast.stats.correction import log_partition
 from onomast.stats.sampling import positive_part
 
 _CHUNK = 10_000
+# A log-likelihood, its gradient, and a function that gives its information.
+_Terms = tuple[float, Floats, Callable[[], Floats]]
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def fit_labels(
     """
     offset, log_likelihood = _log(p), _log(likelihood)
 
-    def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+    def terms(b: Floats) -> _Terms:
         scores = offset + b.T @ features.T
         (log_total, m), (log_joint, q) = map(log_partition, (scores, scores + log_likelihood))
         value, slope = weights @ (log_joint - log_total), ((q - m) * weights @ features).T
@@ -126,23 +128,16 @@ def fit_totals(
     """The least tilt of `p` that brings each group's weighted feature sums near to `totals`."""
     offset = _log(p)
 
-    def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+    def terms(b: Floats) -> _Terms:
         log_total, m = log_partition(offset + b.T @ features.T)
         value = np.sum(totals * b) - weights @ log_total
-        return (
-            value,
-            totals - (m * weights @ features).T,
-            lambda: information(m.T, features, weights),
-        )
+        slope = totals - (m * weights @ features).T
+        return value, slope, lambda: information(m.T, features, weights)
 
     return _maximise(terms, np.zeros_like(totals), np.diag(penalty.ravel()))
 
 
-def _maximise(
-    terms: Callable[[Floats], tuple[float, Floats, Callable[[], Floats]]],
-    centre: Floats,
-    precision: Floats,
-) -> Belief:
+def _maximise(terms: Callable[[Floats], _Terms], centre: Floats, precision: Floats) -> Belief:
     """Newton's method with step halving, on a log-likelihood plus a normal log prior.
 
     It stops within a tenth of a standard error, so another optimiser would change the estimates.
