@@ -11,7 +11,7 @@ from onomast import OnomastError
 from onomast.learning.crossfit import THOROUGH, Effort, cross_fit
 from onomast.learning.features import Feature, refuse_leaks
 from onomast.learning.inputs import STEPS, Layout
-from onomast.learning.learner import fit_learner
+from onomast.learning.learner import STOPPING, fit_learner
 from onomast.learning.people import find_people
 from onomast.learning.records import prepare
 from onomast.stats.correction import Design, fit_multinomial
@@ -65,7 +65,8 @@ def test_the_ridge_fit_equals_scikit_learns():
     labels = rng.multinomial(1, special.softmax(x + flags[:, :3], 1)).argmax(1)
     weights = rng.uniform(0.5, 2, 400)
     design = Design(np.zeros((3, 400)), np.zeros((0, 3, 400)), x.T, sparse.csr_array(flags))
-    fit = fit_multinomial(design, np.eye(3)[labels].T, weights, np.full(21, 0.5), ftol=1e-5)
+    counts = np.eye(3)[labels].T * weights
+    fit = fit_multinomial(design, counts, weights, design.information(weights), 4, **STOPPING)
     ours = special.softmax(design.scores(fit), axis=0).T
     both = np.hstack([x, flags])
     theirs = LogisticRegression(C=0.25, fit_intercept=False, tol=1e-10).fit(both, labels, weights)

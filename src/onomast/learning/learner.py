@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 BATCH = 60_000
 PEOPLE_FOR_FULL_FREEDOM = 1000
 # The ridge fit stops when a step lowers the loss by this share, far below sampling noise.
-TOLERANCE, MAX_STEPS = 1e-5, 100
+STOPPING = {"ftol": 1e-5, "maxiter": 100}
 MIN_PEOPLE_FOR_TREES = 5000
 MIN_ROUNDS = 5
 MAX_ROUNDS = 200
@@ -63,13 +63,13 @@ def fit_learner(layout: Layout, labelled: pd.DataFrame, rounds: int = MAX_ROUNDS
     inputs = layout.read(labelled)
     # Most populations need only a small correction, so large ones must wait for many labels.
     prior_sd = layout.prior_sd() * np.sqrt(min(weights.sum() / PEOPLE_FOR_FULL_FREEDOM, 1))
-    shares = np.eye(len(layout.groups)).take(labels, axis=1)
+    design, counts = inputs.design, np.eye(len(layout.groups)).take(labels, axis=1) * weights
     coefficients = fit_multinomial(
-        inputs.design, shares, weights, prior_sd, ftol=TOLERANCE, maxiter=MAX_STEPS
+        design, counts, weights, design.information(weights), prior_sd**-2, **STOPPING
     )
     if n_people < MIN_PEOPLE_FOR_TREES or rounds < MIN_ROUNDS:
         return Learner(layout, coefficients)
-    scores = inputs.design.scores(coefficients)
+    scores = design.scores(coefficients)
     trees = _boost(inputs, scores, labels, weights, labelled["person"].to_numpy(), rounds)
     return Learner(layout, coefficients, trees)
 

@@ -39,14 +39,14 @@ def fit_spelling(names: pd.DataFrame, slugs: list[str], min_people: float = 0) -
     if pieces.empty:
         return pd.DataFrame(columns=["gram", *slugs])
     column, vocabulary = pd.factorize(pieces, sort=True)
-    n, shape = len(names), (len(vocabulary), len(slugs))
-    has_gram = sparse.csr_array((np.ones(len(column)), (pieces.index, column)), (n, shape[0]))
+    n = len(names)
+    holds = sparse.csr_array((np.ones(len(column)), (pieces.index, column)), (n, len(vocabulary)))
     prior = (shares.sum(axis=0) + 0.5) / (n + 0.5 * len(slugs))
-    offset = np.log(prior)[:, None].repeat(n, axis=1)
-    design = Design(offset, np.empty((0, *offset.shape)), np.empty((0, n)), has_gram)
-    prior_sd = np.full(shape, RIDGE**-0.5).ravel()
-    weights = fit_multinomial(design, shares.T, np.ones(n), prior_sd, ftol=1e-7)
-    table = pd.DataFrame(weights.reshape(shape).round(2) + 0.0, columns=slugs)
+    offset = np.tile(np.log(prior), (n, 1)).T
+    design = Design(offset, np.empty((0, *offset.shape)), np.empty((0, n)), holds)
+    information = np.outer(holds.sum(axis=0), prior * (1 - prior))
+    weights = fit_multinomial(design, shares.T, 1, information.ravel(), RIDGE, ftol=1e-7)
+    table = pd.DataFrame(weights.reshape(information.shape).round(2) + 0.0, columns=slugs)
     table.insert(0, "gram", vocabulary)
     return table[table[slugs].any(axis=1)].reset_index(drop=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 
 from onomast.stats import Floats
 
@@ -21,8 +21,8 @@ class Design:
         """Log-probabilities up to a constant, as (groups, records)."""
         tied, rest = np.split(coefficients, [len(self.tied)])
         dense, indicators = np.split(rest.reshape(-1, len(self.offset)), [len(self.dense)])
-        scores: Floats = dense.T @ self.dense
-        scores += self.offset
+        scores = self.offset.copy(order="K")
+        scores += dense.T @ self.dense
         scores += np.tensordot(tied, self.tied, 1)
         scores += (self.indicators @ indicators).T
         return scores
@@ -32,40 +32,35 @@ class Design:
         by_group = np.vstack([self.dense @ residuals.T, self.indicators.T @ residuals.T])
         return np.concatenate([np.tensordot(self.tied, residuals, 2), by_group.ravel()])
 
-
-def log_partition(scores: Floats) -> tuple[Floats, Floats]:
-    """Each record's log-sum-exp of `scores` (groups, records), and its gradient, the softmax.
-
-    SciPy's two functions would each take the exponentials, which are most of a fit's time.
-    """
-    peak = scores.max(axis=0)
-    p = np.exp(scores - peak)
-    total = p.sum(axis=0)
-    p /= total
-    return peak + np.log(total), p
+    def information(self, weights: Floats) -> Floats:
+        """The diagonal of the Fisher information, where every coefficient is zero."""
+        p = special.softmax(self.offset, axis=0)
+        squared = Design(self.offset, self.tied**2, self.dense**2, self.indicators)
+        return squared.project(weights * p * (1 - p))
 
 
 def fit_multinomial(
-    design: Design, shares: Floats, weights: Floats, prior_sd: Floats, **options: float
+    design: Design,
+    counts: Floats,
+    weights: Floats | float,
+    information: Floats,
+    precision: Floats | float,
+    **options: float,
 ) -> Floats:
-    """The posterior mode of the coefficients, under independent normal priors around zero.
+    """The posterior mode under normal priors around zero, by L-BFGS-B with `options`.
 
-    `shares` (groups, records) sum to one for each record. `options` are those of L-BFGS-B.
+    `counts` (groups, records) sum to `weights`. A long search amplifies rounding error, so even
+    the order of these sums shows in the second decimal of a pack's spelling weights.
     """
-    _, start = log_partition(design.offset)
-    squared = Design(design.offset, design.tied**2, design.dense**2, design.indicators)
     # Searching in units of each coefficient's standard error takes several times fewer steps.
-    unit = (squared.project(weights * start * (1 - start)) + prior_sd**-2) ** -0.5
+    unit = 1 / np.sqrt(information + precision)
 
     def objective(x: Floats) -> tuple[float, Floats]:
         coefficients = x * unit
-        scores = design.scores(coefficients)
-        log_total, residuals = log_partition(scores)
-        loss = weights @ (log_total - np.einsum("gi,gi->i", shares, scores))
-        residuals -= shares
-        residuals *= weights
-        ridge = coefficients / prior_sd**2
-        return float(loss + ridge @ coefficients / 2), (design.project(residuals) + ridge) * unit
+        log_p = special.log_softmax(design.scores(coefficients), axis=0)
+        gradient = design.project(np.exp(log_p) * weights - counts) + precision * coefficients
+        log_p *= counts
+        return (precision * coefficients**2).sum() / 2 - log_p.sum(), gradient * unit
 
     fit = optimize.minimize(objective, 0 * unit, jac=True, method="L-BFGS-B", options=options)
     return np.asarray(fit.x * unit)

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import special
 
 from onomast.stats import Floats
-from onomast.stats.correction import log_partition
 from onomast.stats.sampling import positive_part
 
 _CHUNK = 10_000
@@ -37,11 +36,6 @@ def normalise(p: Floats) -> Floats:
 def log_odds(p: Floats) -> Floats:
     """Bounded at about 1,000 to 1, past which no probability from names can be believed."""
     return np.log((p + 1e-3) / (1 - p + 1e-3))
-
-
-def _log(p: Floats) -> Floats:
-    """Logs as (groups, records), with minus infinity for a zero."""
-    return np.asarray(special.xlogy(1, p.T, order="C"))
 
 
 def exponential_tilt(p: Floats, shift: Floats) -> Floats:
@@ -84,13 +78,13 @@ def fit_labels(
 
     `likelihood` is Pr(what was recorded | group): a row of the identity matrix for a whole label.
     """
-    offset, log_likelihood = _log(p), _log(likelihood)
 
     def terms(b: Floats) -> _Terms:
-        scores = offset + b.T @ features.T
-        (log_total, m), (log_joint, q) = map(log_partition, (scores, scores + log_likelihood))
-        value, slope = weights @ (log_joint - log_total), ((q - m) * weights @ features).T
-        return value, slope, lambda: label_information(m.T, likelihood, features, weights)
+        m = exponential_tilt(p, features @ b)
+        joint = m * likelihood
+        value = weights @ np.log(joint.sum(axis=1))
+        slope = (features.T * weights) @ (normalise(joint) - m)
+        return value, slope, lambda: label_information(m, likelihood, features, weights)
 
     return _maximise(terms, prior.mean, np.linalg.inv(prior.covariance))
 
@@ -126,13 +120,12 @@ def fit_totals(
     p: Floats, totals: Floats, features: Floats, weights: Floats, penalty: Floats
 ) -> Belief:
     """The least tilt of `p` that brings each group's weighted feature sums near to `totals`."""
-    offset = _log(p)
 
     def terms(b: Floats) -> _Terms:
-        log_total, m = log_partition(offset + b.T @ features.T)
-        value = np.sum(totals * b) - weights @ log_total
-        slope = totals - (m * weights @ features).T
-        return value, slope, lambda: information(m.T, features, weights)
+        m = p * np.exp(np.clip(features @ b, -300, 300))
+        value = np.sum(totals * b) - weights @ np.log(m.sum(axis=1))
+        slope = totals - (features.T * weights) @ normalise(m)
+        return value, slope, lambda: information(m, features, weights)
 
     return _maximise(terms, np.zeros_like(totals), np.diag(penalty.ravel()))
 
