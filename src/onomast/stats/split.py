@@ -49,7 +49,8 @@ def reweight(shares: Floats, tilt: Floats) -> Floats:
     """Each row times the factors, rescaled to sum to one. An empty row follows the factors."""
     scaled = shares * tilt
     scaled[scaled.sum(axis=1) == 0] = tilt
-    return scaled / scaled.sum(axis=1, keepdims=True)
+    scaled /= scaled.sum(axis=1, keepdims=True)
+    return scaled
 
 
 def learn_form(records: Records, prior: Form) -> Form:

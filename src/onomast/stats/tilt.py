@@ -38,6 +38,10 @@ def log_odds(p: Floats) -> Floats:
     return np.log((p + 1e-3) / (1 - p + 1e-3))
 
 
+def _inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix))
+
+
 def exponential_tilt(p: Floats, shift: Floats) -> Floats:
     """Multiply the odds of `p` by exp(`shift`)."""
     return normalise(p * np.exp(np.clip(shift, -300, 300)))
@@ -86,7 +90,7 @@ def fit_labels(
         slope = (features.T * weights) @ (normalise(joint) - m)
         return value, slope, lambda: label_information(m, likelihood, features, weights)
 
-    return _maximise(terms, prior.mean, np.linalg.inv(prior.covariance))
+    return _maximise(terms, prior.mean, _inverse(prior.covariance))
 
 
 def fit_labels_warily(
@@ -108,7 +112,7 @@ def fit_labels_warily(
         log_chances.append(np.log(chance) + fit.peak + volume / 2)
         fitted = exponential_tilt(p, features @ fit.mean)
         noise = label_information(fitted, likelihood, features, own * shared)
-        sandwich = fit.covariance @ (noise + np.linalg.inv(prior.covariance)) @ fit.covariance
+        sandwich = fit.covariance @ (noise + _inverse(prior.covariance)) @ fit.covariance
         fits.append(Belief(fit.mean, sandwich, fit.is_converged and prior.is_converged))
     chances = special.softmax(log_chances)
     mean = np.average([fit.mean for fit in fits], 0, chances)
@@ -136,7 +140,7 @@ def _maximise(terms: Callable[[Floats], _Terms], centre: Floats, precision: Floa
     It stops within a tenth of a standard error, so another optimiser would change the estimates.
     """
     best, step, reached = centre, np.zeros_like(centre), -np.inf
-    covariance = np.linalg.inv(precision)
+    covariance = _inverse(precision)
     for _ in range(100):
         trial = best + step
         value, slope, curvature = terms(trial)
@@ -146,7 +150,7 @@ def _maximise(terms: Callable[[Floats], _Terms], centre: Floats, precision: Floa
             step /= 2
             continue
         best, reached = trial, value
-        covariance = np.linalg.inv(curvature() + precision)
+        covariance = _inverse(curvature() + precision)
         gradient = slope.ravel() - ridge
         step = (covariance @ gradient).reshape(centre.shape)
         if gradient @ step.ravel() < 0.01:  # the Newton decrement
