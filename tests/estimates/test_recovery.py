@@ -181,13 +181,17 @@ def test_partial_labels_settle_what_they_can(world):
 
 
 @pytest.mark.parametrize("share", [0, 0.1])
-def test_intervals_cover_the_planted_rates(share):
-    covered = []
+def test_intervals_cover_the_planted_rates_and_are_not_wasteful(share):
+    misses, margins = [], []
     for seed in range(40):
         world = World(2_000, seed)
         estimate = world.combined(world.y, world.labelled(share * (0.5 + 2 * world.y)))
-        covered.append(np.abs(estimate.means - RATES) < 1.96 * errors(estimate))
-    assert np.mean(covered) >= 0.93
+        misses.append(estimate.means - RATES)
+        margins.append(1.96 * errors(estimate))
+    assert np.mean(np.abs(misses) < margins) >= 0.93
+    # They also allow for names that mislead, which these do not.
+    needed = 1.96 * np.sqrt(np.mean(np.square(misses), axis=0))
+    assert (np.mean(margins, axis=0) < 1.75 * needed).all()
 
 
 def test_birdie_errors_match_the_spread_of_its_estimates():
@@ -221,6 +225,7 @@ def test_without_names_the_interval_admits_it(world):
     estimate = world.combined(world.y, blind)
     np.testing.assert_allclose(estimate.means, world.means(world.y, blind.p), atol=1e-3)
     assert (np.abs(estimate.means - RATES) < 1.96 * errors(estimate)).all()
+    assert errors(estimate).max() < 0.2
 
 
 def test_a_small_stratum_leans_on_the_whole_file(world):
@@ -281,7 +286,7 @@ def test_how_an_ethnic_group_marks_its_race_does_not_bend_its_estimate(world):
     recorded = np.array([[1, 0, 0.775], [0, 1, 0.225]])[race]
     evidence = replace(world.evidence, recorded=recorded, is_training=np.ones(len(race), bool))
     estimate = world.combined(world.y, evidence)
-    assert abs(estimate.means[2] - RATES[2]) < 1.96 * errors(estimate)[2]
+    assert abs(estimate.means[2] - RATES[2]) < 1.96 * errors(estimate)[2] < 0.07
 
 
 @pytest.mark.parametrize("seed", range(60))

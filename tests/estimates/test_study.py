@@ -93,6 +93,8 @@ def test_the_planted_gap_is_found_without_labels(table):
     np.testing.assert_allclose(found.estimate, RATES, atol=0.025)
     assert ((found.gap_low <= RATES - 0.2) & (found.gap_high >= RATES - 0.2)).all()
     assert ((found.ratio_low <= RATES / 0.2) & (found.ratio_high >= RATES / 0.2)).all()
+    assert (found.gap_high - found.gap_low < 0.15).all()
+    assert (found.ratio_high < 1.8 * found.ratio_low).all()
     assert rows(table, "hidden", "weighting").gap["black"] < 0.21
     for estimator in "ols", "birdie", "birdie_me", "birdie_pooled", "birdie_mixed":
         assert rows(table, "hidden", estimator).gap["black"] == pytest.approx(0.25, abs=0.04)
@@ -155,6 +157,7 @@ def test_recorded_race_counts_without_ethnicity(files, table):
         found.estimate[["black", "asian"]], truth[["black", "asian"]], atol=0.005
     )
     assert ((found.low < truth) & (found.high > truth)).all()
+    assert (found.high - found.low < 0.1).all()
 
 
 def test_small_groups_are_marked_and_levels_sum_to_one(table):

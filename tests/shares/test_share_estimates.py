@@ -76,7 +76,7 @@ def test_residents_themselves_are_not_shifted(seed):
 
 
 def test_intervals_cover_when_labels_go_missing_by_outcome():
-    rng, covered, misses = np.random.default_rng(2), [], []
+    rng, misses, margins, naive = np.random.default_rng(2), [], [], []
     for _ in range(20):
         groups, p = simulate(rng, 3_000, signal=0.8)
         outcome = rng.random(len(p)) < np.array([0.15, 0.5, 0.8])[groups]
@@ -84,10 +84,14 @@ def test_intervals_cover_when_labels_go_missing_by_outcome():
         found = corrected(
             groups, p**1.5 / (p**1.5).sum(axis=1)[:, None], has_label, outcome.astype(str)
         )
-        covered += list(np.abs(found["share"] - PLANTED) < found["margin"])
-        misses.append([found["share"][0] - 0.4, np.mean(groups[has_label] == 0) - 0.4])
-    assert np.mean(covered) >= 0.9
-    assert abs(np.mean(misses, axis=0)[0]) < 0.015 < 0.1 < abs(np.mean(misses, axis=0)[1])
+        misses.append(found["share"] - PLANTED)
+        margins.append(found["margin"])
+        naive.append(np.mean(groups[has_label] == 0) - PLANTED[0])
+    assert np.mean(np.abs(misses) < margins) >= 0.9
+    # They also allow for labels that go missing in unseen ways, which these do not.
+    needed = 1.96 * np.sqrt(np.mean(np.square(misses), axis=0))
+    assert (np.mean(margins, axis=0) < 2.5 * needed).all()
+    assert abs(np.mean(misses, axis=0)[0]) < 0.015 < 0.1 < abs(np.mean(naive))
 
 
 def test_the_labels_said_to_halve_an_interval_do():
