@@ -137,3 +137,34 @@ models:
       - name: is_recommended
         data_type: boolean
         description: True for `combined`, under every rule and benchmark.
+
+unit_tests:
+  - name: shares_get_wilsons_interval_and_a_ratio_to_their_benchmark
+    description: >
+      With z = 2 and 16 people, a share of 0.25 runs from 0.125 / 1.25 to 0.625 / 1.25. With 4 people, a share
+      of 0 still reaches 0.5. A benchmark of 0 gives no ratio.
+    model: group_shares
+    config:
+      enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us' and var('onomast_python_models', true) is true) | as_bool }}"
+    overrides:
+      macros: {onomast.z: 2, onomast.benchmark_rows: []}
+    given:
+      - input: ref('int_shares__tallied')
+        format: csv
+        rows: |
+          dataset,rule,group_name,weighting_share,n_effective,n_expected,labelled_share,n_effective_labelled,n_labelled,own_benchmark,own_benchmark_share
+          d,every_person,white,0.25,16,5,0,4,0,residents,0.5
+          d,every_case,white,0.75,16,12,,,,residents,0.5
+          d,every_person,black,0.75,16,15,,,,residents,0
+      - input: ref('int_shares__corrected')
+        rows:
+          - {dataset: d, rule: every_person, group_name: white, share: 1, n_effective: 4, labels_to_halve: 30}
+    expect:
+      format: csv
+      rows: |
+        estimator,rule,group_name,share,low,high,ratio,ratio_low,ratio_high,rule_difference,n_used,labels_to_halve,is_recommended
+        weighting,every_person,white,0.25,0.1,0.5,0.5,0.2,1,0.5,5,,false
+        weighting,every_case,white,0.75,0.5,0.9,1.5,1,1.8,0.5,12,,false
+        weighting,every_person,black,0.75,0.5,0.9,,,,0,15,,false
+        labels_only,every_person,white,0,0,0.5,0,0,1,0,0,,false
+        combined,every_person,white,1,0.5,1,2,1,2,0,5,30,true

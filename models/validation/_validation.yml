@@ -243,3 +243,152 @@ unit_tests:
         - {dataset: few, method: full}
         - {dataset: none, method: full}
         - {dataset: won, method: bisg}
+
+  - name: confusion_shares_are_weighted_and_empty_cells_are_kept
+    description: Of a white weight of 4, 1 + 2 is guessed rightly. Nobody is Black, so that row has no shares.
+    model: confusion
+    config: &on_defaults
+      enabled: "{{ (project_name == 'onomast' and target.type == 'duckdb' and var('onomast_pack', 'us') == 'us' and var('onomast_python_models', true) is true) | as_bool }}"
+    given:
+      - input: ref('ref_groups')
+        rows: [{group_name: white}, {group_name: black}]
+      - input: ref('int_probabilities__tallied')
+        format: csv
+        rows: |
+          dataset,method,group_label,predicted_group,n,weight
+          d,full,white,white,1,1
+          d,full,white,white,4,2
+          d,full,white,black,5,1
+    expect:
+      format: csv
+      rows: |
+        true_group,predicted_group,n,weight,share
+        white,white,5,3,0.75
+        white,black,5,1,0.25
+        black,white,0,0,
+        black,black,0,0,
+
+  - name: calibration_pools_each_bin_by_weight_and_ends_at_one
+    description: >
+      Both tallies are in the first bin for Black, whose mean is (0.375 + 0.375) / 4. The third bin
+      would end at 1.2.
+    model: calibration
+    config: *on_defaults
+    overrides:
+      macros: {onomast.groups: [white, black]}
+      vars: {onomast_bin_width: 0.4}
+    given:
+      - input: ref('int_probabilities__tallied')
+        format: csv
+        rows: |
+          dataset,method,group_label,n,weight,bin_white,weighted_p_white,bin_black,weighted_p_black
+          d,full,white,2,3,3,2.625,1,0.375
+          d,full,black,1,1,2,0.625,1,0.375
+    expect:
+      format: csv
+      rows: |
+        group_name,bin,bin_low,bin_high,n,n_observed,weight,mean_predicted,observed_share
+        white,2,0.4,0.8,1,0,1,0.625,0
+        white,3,0.8,1,2,2,3,0.875,1
+        black,1,0,0.4,3,1,4,0.1875,0.25
+
+  - name: rates_come_from_guesses_and_shares_from_probabilities
+    description: >
+      White has a weight of 4, of which 3 is found, among guesses that weigh 6, so F1 is 6 / 10. Its
+      predicted share is (6 * 0.75 + 2 * 0.25) / 8. Its bins miss by 0.25 in opposite directions.
+    model: classification
+    config: *on_defaults
+    given:
+      - input: ref('confusion')
+        format: csv
+        rows: |
+          dataset,method,true_group,predicted_group,n,weight
+          d,full,white,white,10,3
+          d,full,white,black,20,1
+          d,full,black,white,30,3
+          d,full,black,black,40,1
+      - input: ref('calibration')
+        format: csv
+        rows: |
+          dataset,method,group_name,weight,mean_predicted,observed_share
+          d,full,white,6,0.75,0.5
+          d,full,white,2,0.25,0.5
+          d,full,black,6,0.25,0.5
+          d,full,black,2,0.75,0.5
+    expect:
+      format: csv
+      rows: |
+        group_name,n,n_predicted,sensitivity,specificity,precision,f1,predicted_share,true_share,calibration_error
+        white,30,40,0.75,0.25,0.5,0.6,0.625,0.5,0.25
+        black,70,60,0.25,0.75,0.5,0.3333333333333333,0.375,0.5,0.25
+
+  - name: another_tool_is_chosen_only_if_it_scores_everyone_and_clearly_wins
+    description: >
+      In `tie` the simplest method within noise is chosen, and its shares miss by (0.25 + 0.25) / 2.
+      The tool wins in `lost`, but not in `gaps`, where it skipped a record.
+    model: method_scores
+    config: *on_defaults
+    overrides:
+      vars: {onomast_compare: [tool_]}
+    given:
+      - input: ref('int_methods__compared')
+        format: csv
+        rows: |
+          dataset,method,complexity,n,log_loss_gap,is_within_noise
+          tie,surname,1,100,0.5,false
+          tie,geography,2,100,0.01,true
+          tie,full,6,100,0,true
+          tie,tool,,100,-0.01,true
+          lost,full,6,100,0,true
+          lost,tool,,100,-0.5,false
+          gaps,full,6,100,0,true
+          gaps,tool,,99,-0.5,false
+      - input: ref('classification')
+        format: csv
+        rows: |
+          dataset,method,predicted_share,true_share,calibration_error
+          tie,geography,0.5,0.75,0.25
+          tie,geography,0.5,0.25,0.5
+          tie,surname,1,1,0
+          tie,full,1,1,0
+          tie,tool,1,1,0
+          lost,full,1,1,0
+          lost,tool,1,1,0
+          gaps,full,1,1,0
+          gaps,tool,1,1,0
+      - &ranked
+        input: ref('int_probabilities__ranked')
+        format: csv
+        rows: |
+          dataset,method,kind,group_name,other_group,n,n_other,auc,low,high,threshold,true_positive_rate,false_positive_rate
+          tie,geography,overall,,,,,0.75,0.5,0.875,,,
+          tie,geography,pair,white,black,75,25,0.625,0.25,0.9,,,
+          tie,geography,curve,black,,25,,0.7,,,0.5,0.8,0.4
+    expect:
+      format: csv
+      rows: |
+        dataset,method,is_chosen,baseline_accuracy,share_error,calibration_error,hand_till_auc
+        tie,surname,false,1,0,0,
+        tie,geography,true,0.75,0.25,0.375,0.75
+        tie,full,false,1,0,0,
+        tie,tool,false,1,0,0,
+        lost,full,false,1,0,0,
+        lost,tool,true,1,0,0,
+        gaps,full,true,1,0,0,
+        gaps,tool,false,1,0,0,
+
+  - name: pairwise_auc_holds_only_the_pairs
+    model: pairwise_auc
+    config: *on_defaults
+    given: [*ranked]
+    expect:
+      rows:
+        - {group_name: white, other_group: black, n: 75, n_other: 25, auc: 0.625, low: 0.25, high: 0.9}
+
+  - name: roc_curves_holds_only_the_curves
+    model: roc_curves
+    config: *on_defaults
+    given: [*ranked]
+    expect:
+      rows:
+        - {group_name: black, threshold: 0.5, true_positive_rate: 0.8, false_positive_rate: 0.4, n: 25, auc: 0.7}
