@@ -1,20 +1,16 @@
-"""A ridge multinomial regression that corrects existing scores, and shrinks to no correction."""
+"""Ridge multinomial regression with an offset, to which the fit shrinks."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 
-from onomast.stats import Floats, Ints
-
-MAX_ITERATIONS = 100
-# Stop when a step lowers the loss by less than this share, which is far below sampling noise.
-TOLERANCE = 1e-5
+from onomast.stats import Floats
 
 
 @dataclass(frozen=True)
 class Design:
-    """The terms of a correction. Records lie along the last axis, where numpy is fastest."""
+    """The terms of a regression. Records lie along the last axis, where numpy is fastest."""
 
     offset: Floats  # (groups, records): the log-probabilities to correct
     tied: Floats  # (terms, groups, records): one coefficient a term, shared by the groups
@@ -25,8 +21,8 @@ class Design:
         """Log-probabilities up to a constant, as (groups, records)."""
         tied, rest = np.split(coefficients, [len(self.tied)])
         dense, indicators = np.split(rest.reshape(-1, len(self.offset)), [len(self.dense)])
-        scores: Floats = dense.T @ self.dense
-        scores += self.offset
+        scores = self.offset.copy(order="K")
+        scores += dense.T @ self.dense
         scores += np.tensordot(tied, self.tied, 1)
         scores += (self.indicators @ indicators).T
         return scores
@@ -36,37 +32,35 @@ class Design:
         by_group = np.vstack([self.dense @ residuals.T, self.indicators.T @ residuals.T])
         return np.concatenate([np.tensordot(self.tied, residuals, 2), by_group.ravel()])
 
+    def information(self, weights: Floats) -> Floats:
+        """The diagonal of the Fisher information, where every coefficient is zero."""
+        p = special.softmax(self.offset, axis=0)
+        squared = Design(self.offset, self.tied**2, self.dense**2, self.indicators)
+        return squared.project(weights * p * (1 - p))
 
-def softmax(scores: Floats) -> Floats:
-    """Probabilities from scores, both as (groups, records)."""
-    p: Floats = np.exp(scores - scores.max(axis=0))
-    p /= p.sum(axis=0)
-    return p
 
+def fit_multinomial(
+    design: Design,
+    counts: Floats,
+    weights: Floats | float,
+    information: Floats,
+    precision: Floats | float,
+    **options: float,
+) -> Floats:
+    """The posterior mode under normal priors around zero, by L-BFGS-B with `options`.
 
-def fit_correction(design: Design, labels: Ints, weights: Floats, prior_sd: Floats) -> Floats:
-    """The posterior mode of the coefficients, under independent normal priors around zero."""
-    own = (labels, np.arange(len(labels)))
-    start = softmax(design.offset)
-    squared = Design(design.offset, design.tied**2, design.dense**2, design.indicators)
+    `counts` (groups, records) sum to `weights`. A long search amplifies rounding error, so even
+    the order of these sums shows in the second decimal of a pack's spelling weights.
+    """
     # Searching in units of each coefficient's standard error takes several times fewer steps.
-    unit = (squared.project(weights * start * (1 - start)) + prior_sd**-2) ** -0.5
+    unit = 1 / np.sqrt(information + precision)
 
     def objective(x: Floats) -> tuple[float, Floats]:
         coefficients = x * unit
-        residuals = softmax(design.scores(coefficients))
-        loss = -weights @ np.log(residuals[own] + 1e-300)
-        residuals[own] -= 1
-        residuals *= weights
-        pull = coefficients / prior_sd**2
-        return float(loss + pull @ coefficients / 2), (design.project(residuals) + pull) * unit
+        log_p = special.log_softmax(design.scores(coefficients), axis=0)
+        gradient = design.project(np.exp(log_p) * weights - counts) + precision * coefficients
+        log_p *= counts
+        return (precision * coefficients**2).sum() / 2 - log_p.sum(), gradient * unit
 
-    result = optimize.minimize(
-        objective,
-        np.zeros(len(prior_sd)),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": MAX_ITERATIONS, "ftol": TOLERANCE},
-    )
-    coefficients: Floats = result.x * unit
-    return coefficients
+    fit = optimize.minimize(objective, 0 * unit, jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(fit.x * unit)

@@ -13,6 +13,8 @@ from onomast.stats import Floats
 from onomast.stats.sampling import positive_part
 
 _CHUNK = 10_000
+# A log-likelihood, its gradient, and a function that gives its information.
+_Terms = tuple[float, Floats, Callable[[], Floats]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def _inverse(matrix: Floats) -> Floats:
     return np.asarray(np.linalg.inv(matrix))
 
 
-def tilted(p: Floats, shift: Floats) -> Floats:
+def exponential_tilt(p: Floats, shift: Floats) -> Floats:
     """Multiply the odds of `p` by exp(`shift`)."""
     return normalise(p * np.exp(np.clip(shift, -300, 300)))
 
@@ -81,14 +83,14 @@ def fit_labels(
     `likelihood` is Pr(what was recorded | group): a row of the identity matrix for a whole label.
     """
 
-    def terms(shift: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
-        m = tilted(p, shift)
+    def terms(b: Floats) -> _Terms:
+        m = exponential_tilt(p, features @ b)
         joint = m * likelihood
         value = weights @ np.log(joint.sum(axis=1))
         slope = (features.T * weights) @ (normalise(joint) - m)
         return value, slope, lambda: label_information(m, likelihood, features, weights)
 
-    return _maximise(lambda b: terms(features @ b), prior.mean, _inverse(prior.covariance))
+    return _maximise(terms, prior.mean, _inverse(prior.covariance))
 
 
 def fit_labels_warily(
@@ -108,9 +110,8 @@ def fit_labels_warily(
         fit = fit_labels(p, likelihood, features, own, prior)
         volume = np.linalg.slogdet(fit.covariance)[1] - np.linalg.slogdet(prior.covariance)[1]
         log_chances.append(np.log(chance) + fit.peak + volume / 2)
-        noise = label_information(
-            tilted(p, features @ fit.mean), likelihood, features, own * shared
-        )
+        fitted = exponential_tilt(p, features @ fit.mean)
+        noise = label_information(fitted, likelihood, features, own * shared)
         sandwich = fit.covariance @ (noise + _inverse(prior.covariance)) @ fit.covariance
         fits.append(Belief(fit.mean, sandwich, fit.is_converged and prior.is_converged))
     chances = special.softmax(log_chances)
@@ -124,7 +125,7 @@ def fit_totals(
 ) -> Belief:
     """The least tilt of `p` that brings each group's weighted feature sums near to `totals`."""
 
-    def terms(b: Floats) -> tuple[float, Floats, Callable[[], Floats]]:
+    def terms(b: Floats) -> _Terms:
         m = p * np.exp(np.clip(features @ b, -300, 300))
         value = np.sum(totals * b) - weights @ np.log(m.sum(axis=1))
         slope = totals - (features.T * weights) @ normalise(m)
@@ -133,28 +134,26 @@ def fit_totals(
     return _maximise(terms, np.zeros_like(totals), np.diag(penalty.ravel()))
 
 
-def _maximise(
-    terms: Callable[[Floats], tuple[float, Floats, Callable[[], Floats]]],
-    centre: Floats,
-    precision: Floats,
-) -> Belief:
-    """Newton's method with step halving, on a log-likelihood plus a normal log prior."""
+def _maximise(terms: Callable[[Floats], _Terms], centre: Floats, precision: Floats) -> Belief:
+    """Newton's method with step halving, on a log-likelihood plus a normal log prior.
+
+    It stops within a tenth of a standard error, so another optimiser would change the estimates.
+    """
     best, step, reached = centre, np.zeros_like(centre), -np.inf
     covariance = _inverse(precision)
     for _ in range(100):
         trial = best + step
         value, slope, curvature = terms(trial)
-        pull = precision @ (trial - centre).ravel()
-        value -= float((trial - centre).ravel() @ pull) / 2
+        ridge = precision @ (trial - centre).ravel()
+        value -= float((trial - centre).ravel() @ ridge) / 2
         if not value >= reached:
             step /= 2
             continue
         best, reached = trial, value
         covariance = _inverse(curvature() + precision)
-        gradient = slope.ravel() - pull
+        gradient = slope.ravel() - ridge
         step = (covariance @ gradient).reshape(centre.shape)
-        # The Newton decrement: the mode is within a tenth of a standard error.
-        if gradient @ step.ravel() < 0.01:
+        if gradient @ step.ravel() < 0.01:  # the Newton decrement
             return Belief(best + step, covariance, True, reached)
         step /= max(1.0, np.abs(step).max() / 3)
     return Belief(best, covariance, False, reached)
