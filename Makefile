@@ -25,6 +25,7 @@ lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/dbt run --quiet
 	$(BIN)/sqlfluff lint models tests/dbt
 

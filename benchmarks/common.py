@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from onomast.packs.store import ALL_OTHER_NAMES, load_pack
+from onomast.reference.store import ALL_OTHER_NAMES, load_pack
 from onomast.stats import Floats
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -14,8 +14,8 @@ from pathlib import Path
 from benchmarks.common import ONOMAST, peer_command, recombined, timed
 from onomast.demos.country import GROUPS
 from onomast.demos.housing import STEPS, check_scores, generate
-from onomast.packs.manifest import slugify
-from onomast.study import Study
+from onomast.publish.study import Study
+from onomast.reference.manifest import slugify
 
 
 def main(n_people: int = 3_200_000) -> None:

@@ -22,7 +22,7 @@ from benchmarks.common import ONOMAST
 from benchmarks.comparing import largest_difference
 from benchmarks.scale import STUDY, write_records
 from benchmarks.servers import Server, postgres
-from onomast.study import Study
+from onomast.publish.study import Study
 
 Tables = dict[str, pd.DataFrame]
 

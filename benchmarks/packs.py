@@ -9,7 +9,8 @@ import onomast
 from benchmarks.common import CENSUS, TEN_SETS, P, hand_till, log_loss, share_error, truth
 from onomast.packs.collapsing import collapse_pack
 from onomast.packs.learning import learn_pack
-from onomast.packs.store import Pack, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.store import Pack
 
 TEACHER = "tx_state_2017"
 # Five surnames a group that an analyst would think of, written down before any was tried.

@@ -19,7 +19,7 @@ import pyarrow as pa
 
 import onomast
 from benchmarks.common import ONOMAST, Timing, peer_command, recombined, timed
-from onomast.project import PROJECT
+from onomast.core.project import PROJECT
 
 # The limit for any tool built on DuckDB: it only reads the input, and writes the output's shape.
 BARE_COPY = """

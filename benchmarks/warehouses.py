@@ -15,8 +15,8 @@ from dbt.cli.main import dbtRunner
 from benchmarks.comparing import largest_difference
 from benchmarks.scale import write_records
 from benchmarks.servers import SERVERS, Server
-from onomast.dbt_runner import QUIET_FLAGS, vars_flag
-from onomast.project import PROJECT
+from onomast.backends.dbt_runner import QUIET_FLAGS, vars_flag
+from onomast.core.project import PROJECT
 
 SETTINGS = {
     **{"relation": "raw.records", "key": "id", "race_ethnicity": "label", "outcomes": ["evicted"]},

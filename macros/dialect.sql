@@ -49,14 +49,6 @@
 {% macro same_key(left, right) %}{{ return(adapter.dispatch('same_key', 'onomast')(left, right)) }}{% endmacro %}
 {% macro default__same_key(left, right) %}{{ left }} is not distinct from {{ right }}{% endmacro %}
 
-{# The nth of some texts, from 1. The command takes it as an enum, which is written ten times as fast. #}
-{% macro one_of(texts, n) %}
-    {% if onomast.setting('engine', false) %}
-        {{ return('cast([' ~ onomast.literals(texts) ~ '] as enum(' ~ onomast.literals(texts | unique) ~ ')[])[' ~ n ~ ']') }}
-    {% endif %}
-    {{ return(onomast.element('(' ~ onomast.cells(onomast.literal(texts | join('|'))) ~ ')', n)) }}
-{% endmacro %}
-
 {# Ends a CTE whose columns are dear, so that the engine does not repeat them at each use. #}
 {% macro fence() %}{{ return(adapter.dispatch('fence', 'onomast')()) }}{% endmacro %}
 {% macro default__fence() %}{% endmacro %}

@@ -16,5 +16,20 @@
     {{ return(sets + [every]) }}
 {% endmacro %}
 
-{# SQL as a literal, without the blank lines that Jinja leaves. #}
-{% macro stored(sql) %}{{ return(onomast.literal(modules.re.sub('\\s*\n\\s*', '\n', sql))) }}{% endmacro %}
+{# SQL as a literal, without comments or the blank lines that Jinja leaves. Its own literals stay whole. #}
+{% macro stored(sql) %}
+    {{ return(onomast.literal(modules.re.sub("('[^']*')|--.*| *(\n)\\s*", '\\1\\2', sql))) }}
+{% endmacro %}
+
+{# One of some texts. The command takes it as an enum, which is written ten times as fast. #}
+{% macro as_enum(text, texts) %}
+    {{ return('cast(' ~ text ~ ' as enum(' ~ onomast.literals(texts | unique) ~ '))' if onomast.setting('engine') else text) }}
+{% endmacro %}
+
+{# The same for a column of the model's own table, as a hook. #}
+{% macro make_enum(column) %}
+    {% if onomast.setting('engine') %}
+        create type {{ column }}_texts as enum (select distinct {{ column }} from {{ this }} order by 1);
+        alter table {{ this }} alter {{ column }} type {{ column }}_texts
+    {% endif %}
+{% endmacro %}

@@ -1,4 +1,7 @@
-def model(dbt, session):
+from typing import Any
+
+
+def model(dbt: Any, session: Any) -> Any:
     dbt.config(materialized="onomast_python")
     from onomast.steps.completing import Completer
     from onomast.steps.settings import read_settings
@@ -10,4 +13,4 @@ def model(dbt, session):
     )
     counts, places = dbt.ref("onomast", "ref_hispanic_races"), dbt.ref("onomast", "ref_places")
     datasets = [name for (name,) in methods.select("dataset").order("dataset").fetchall()]
-    return Completer(records, counts, places, settings["manifest"]).learn(datasets)
+    return Completer(records, counts, places, settings.manifest).learn(datasets)

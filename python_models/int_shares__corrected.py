@@ -1,4 +1,7 @@
-def model(dbt, session):
+from typing import Any
+
+
+def model(dbt: Any, session: Any) -> Any:
     dbt.config(materialized="onomast_python")
     from onomast.steps.settings import read_settings
     from onomast.steps.shares import correct_shares

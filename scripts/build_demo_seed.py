@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from onomast.core.project import PROJECT
 from onomast.demos.courts import court_files
-from onomast.project import PROJECT
 
 files = court_files({"small": 2400, "criminal": 300, "evictions": 600})
 records = pd.concat(table.assign(dataset=name) for name, table in files.items())

@@ -16,8 +16,8 @@ import us_names
 import us_places
 from us_sources import GROUPS
 
-from onomast.packs.manifest import BUILT_IN, SEEDS, Manifest
-from onomast.packs.store import Pack, check_pack, write_seeds
+from onomast.reference.manifest import BUILT_IN, SEEDS, Manifest
+from onomast.reference.store import Pack, check_pack, write_seeds
 
 HISPANIC_ADULTS = {
     "white": 8429037,

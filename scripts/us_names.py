@@ -9,7 +9,7 @@ from us_sources import GROUPS, expect, read
 
 from onomast.packs.name_lists import VOTER_SHARES, census_name_counts
 from onomast.packs.spelling import fit_spelling, spelling_evidence
-from onomast.packs.store import ALL_OTHER_NAMES
+from onomast.reference.store import ALL_OTHER_NAMES
 
 UNLISTED_SURNAMES = [20437177, 3377484, 7728879, 3270444, 269118, 1174535]
 # The 2020 copy lost NULL. Forms filled in with a placeholder swell the rest.

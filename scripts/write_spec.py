@@ -5,8 +5,8 @@ Usage: python scripts/write_spec.py
 
 import json
 
-from onomast import roles, settings
-from onomast.project import PROJECT
+from onomast.core import roles, settings
+from onomast.core.project import PROJECT
 from onomast.tables import numbers
 
 PATH = PROJECT / "macros" / "spec.sql"

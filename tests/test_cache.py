@@ -8,8 +8,10 @@ import tempfile
 import duckdb
 import pytest
 
-from onomast import OnomastError, dbt_process, dbt_runner
-from onomast.cache import DATABASE, reference_database
+from onomast import OnomastError
+from onomast.backends import dbt_process
+from onomast.backends.cache import reference_database
+from onomast.core.project import DATABASE
 
 N = 100_000
 
@@ -22,7 +24,7 @@ def builds(tmp_path, monkeypatch):
             con.execute(f"create table numbers as from range({N}) as numbers(n)")
 
     done = []
-    monkeypatch.setattr(dbt_runner, "run_dbt", run_dbt)
+    monkeypatch.setattr(dbt_process, "run_dbt", run_dbt)
     monkeypatch.setenv("ONOMAST_CACHE", str(tmp_path / "cache"))
     return done
 

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 PARENT = """
 import pathlib
-from onomast.dbt_runner import run_dbt
+from onomast.backends.dbt_process import run_dbt
 run_dbt(["run"], {"engine": True}, pathlib.Path.cwd())
 """
 DBT = """

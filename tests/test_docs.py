@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from onomast.project import PROJECT
+from onomast.core.project import PROJECT
 
 PAGES = [
     PROJECT / "README.md",

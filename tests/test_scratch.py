@@ -1,11 +1,11 @@
 import subprocess
 import sys
 
-from onomast.scratch import private_folder
+from onomast.core.files import private_folder
 
 KILLED = """
 import os, pathlib, sys
-from onomast.scratch import private_folder
+from onomast.core.files import private_folder
 with private_folder(pathlib.Path(sys.argv[1])) as folder:
     (folder / "names").write_text("killed")
     os._exit(9)

@@ -1,37 +1,18 @@
 {#
-    CTEs that end in `name_evidence`: one row for each distinct (kind, raw_name) of `source`, with
-    Pr(name | group) in its textbook form (textbook_<g>), in its full and weighted form, as a ratio
-    to Pr(name) (ratio_<g>), or both. `found` is 1 for a listed name, 2 for one with a listed part
-    and 3 for an unlisted one. With no evidence it is 0, and every factor is 1.
+    CTEs that end in `name_evidence`: one row for each distinct (kind, raw_name) of `source`. It has
+    the evidence of the textbook methods if `is_textbook`, and that of `full` if `is_full`.
+    `found` is 1 for a listed name, 2 for one with a listed part and 3 for an unlisted one. With no
+    evidence it is 0, and so is every log.
 #}
 {% macro name_evidence(source, is_textbook, is_full) %}
-    {% set groups = onomast.table_groups() %}
-    {% set weight %}
-        case kind
-            {% for kind in ['last', 'first', 'middle'] %}
-                when '{{ kind }}' then {{ onomast.number(onomast.pack().weights.get(kind, 1)) }}
-            {% endfor %}
-        end
-    {% endset %}
-
-    {% set agreed_ll %}
-        case
-            {% for g in groups %}
-                when agreements.log_odds_{{ g }} = 0 then coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }})
-            {% endfor %}
-        end
-    {% endset %}
-
     {{ onomast.clean_names(source) }},
 
     whole_names as (
         select
             cleaned.*,
-            {% for g in groups %}
-                {% if is_textbook %}listed.ll_textbook_{{ g }},{% endif %}
-                {% if is_full %}listed.ll_{{ g }},{% endif %}
-            {% endfor %}
-            listed.female_share,
+            {% for g in onomast.table_groups() %}listed.ll_textbook_{{ g }}, listed.ll_{{ g }}, {% endfor %}
+            listed.n_people,
+            coalesce(listed.female_share, 0.5) as female_share,
             listed.kind is not null as is_listed,
             listed.kind is not null or {{ onomast.is_more_than_an_initial('cleaned.name_key') }} as is_name,
             -- Names with an id are judged by their parts. LE BLANC is one name, but HA-LE is no HALE.
@@ -45,100 +26,116 @@
     ),
 
     {{ onomast.name_parts(is_full) }},
-    {% if is_textbook %}{{ onomast.first_parts() }},{% endif %}
-    {% if is_full %}{{ onomast.part_evidence() }}, {{ onomast.agreements() }},{% endif %}
 
-    name_logs as (
+    {% if is_textbook %}{{ onomast.textbook_names('whole_names') }},{% endif %}
+
+    {% if is_full %}{{ onomast.full_names('textbook_names' if is_textbook else 'whole_names') }},{% endif %}
+
+    name_evidence as (
+        select *, {{ 'full_found' if is_full else 'textbook_found' }} as found
+        from {{ 'full_names' if is_full else 'textbook_names' }}
+    )
+{% endmacro %}
+
+{#
+    The CTE `textbook_names`: `source` with textbook_<g>, which is log Pr(name | group) as the list
+    gives it: for the name, or else its first listed part, or else all other names.
+#}
+{% macro textbook_names(source) %}
+    {{ onomast.first_parts() }},
+
+    textbook_names as (
         select
-            whole.kind,
-            whole.raw_name,
-            whole.name_key,
-            whole.is_business,
-            whole.pair_bits,
-            coalesce(whole.female_share, 0.5) as female_share,
-            {% for g in groups %}
-                {% if is_textbook %}
-                    {{ onomast.factor('coalesce(whole.ll_textbook_' ~ g ~ ', first_parts.ll_textbook_' ~ g ~ ', others.ll_textbook_' ~ g ~ ', 0)') }} as textbook_{{ g }},
-                {% endif %}
-                {% if is_full %}
-                    -- Two surnames that agree count for no less than either.
-                    least(
-                        coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }}, 0),
-                        agreements.log_odds_{{ g }} + {{ agreed_ll }}
-                    ) as ll_{{ g }},
-                {% endif %}
+            whole.*,
+            {% for g in onomast.table_groups() %}
+                coalesce(whole.ll_textbook_{{ g }}, first_parts.ll_textbook_{{ g }}, others.ll_textbook_{{ g }}, 0)
+                    as textbook_{{ g }},
             {% endfor %}
             case
-                {% if is_full %}
-                    when whole.is_listed then 1
-                    when part_evidence.n_listed = 1 then 2
-                    when others.kind is not null then 3
-                {% else %}
-                    when whole.ll_textbook_{{ groups | first }} is not null then 1
-                    when first_parts.name_id is not null then 2
-                    when others.ll_textbook_{{ groups | first }} is not null then 3
-                {% endif %}
+                when whole.ll_textbook_{{ onomast.table_groups() | first }} is not null then 1
+                when first_parts.name_id is not null then 2
+                when others.ll_textbook_{{ onomast.table_groups() | first }} is not null then 3
                 else 0
-            end as found
-        from whole_names as whole
+            end as textbook_found
+        from {{ source }} as whole
         left join {{ onomast.lookup('ref_unlisted_names') }} as others
             on case when whole.is_name then whole.kind end = others.kind
-        {% if is_full %}
-            left join part_evidence on whole.name_id = part_evidence.name_id
-            left join agreements on whole.name_id = agreements.name_id
-        {% endif %}
-        {% if is_textbook %}
-            left join first_parts on whole.name_id = first_parts.name_id
-        {% endif %}
+        left join first_parts on whole.name_id = first_parts.name_id
+        {{ onomast.fence() }}
+    )
+{% endmacro %}
+
+{#
+    The CTE `full_names`: `source` with full_<g>, which is log Pr(name | group) times the weight of
+    its kind, less the log of its mean over the country. ratio_<g> is its exponential.
+#}
+{% macro full_names(source) %}
+    {% set groups = onomast.table_groups() %}
+
+    {{ onomast.part_evidence() }},
+
+    {{ onomast.agreements() }},
+
+    own_names as (
+        select
+            whole.*,
+            {% for g in groups %}
+                coalesce(whole.ll_{{ g }}, part_evidence.ll_{{ g }}, 0) as own_{{ g }},
+                agreements.log_odds_{{ g }},
+            {% endfor %}
+            case
+                when whole.is_listed then 1
+                when part_evidence.n_listed = 1 then 2
+                when others.kind is not null then 3
+                else 0
+            end as full_found
+        from {{ source }} as whole
+        left join {{ onomast.lookup('ref_unlisted_names') }} as others
+            on case when whole.is_name then whole.kind end = others.kind
+        left join part_evidence on whole.name_id = part_evidence.name_id
+        left join agreements on whole.name_id = agreements.name_id
         {{ onomast.fence() }}
     ),
 
-    {% if is_full %}
-        {# Less their peak, the logs cannot overflow. #}
-        weighted_names as (
+    -- Two surnames that agree count for no less than either.
+    weighted_names as (
+        select
+            {% for g in groups %}least(own_{{ g }}, log_odds_{{ g }} + agreed) * weight as weighted_{{ g }}, {% endfor %}
+            settled.*
+        from (
             select
-                {% for g in groups %}
-                    {{ onomast.factor('(ll_' ~ g ~ ' - peak) * weight') }} as likelihood_{{ g }},
-                {% endfor %}
-                peaked.*
-            from (
-                select *, greatest(ll_{{ groups | join(', ll_') }}) as peak, {{ weight }} as weight from name_logs
-                {{ onomast.fence() }}
-            ) as peaked
-            {{ onomast.fence() }}
-        ),
+                *,
+                case {% for g in groups %}when log_odds_{{ g }} = 0 then own_{{ g }} {% endfor %}end as agreed,
+                case kind
+                    {% for kind in ['last', 'first', 'middle'] %}
+                        when '{{ kind }}' then {{ onomast.number(onomast.pack().weights.get(kind, 1)) }}
+                    {% endfor %}
+                end as weight
+            from own_names
+        ) as settled
+        {{ onomast.fence() }}
+    ),
 
-        name_evidence as (
-            select
-                {% for g in groups %}likelihood_{{ g }} / overall as ratio_{{ g }}, {% endfor %}
-                averaged.*
-            from (
-                select
-                    weighted_names.*,
-                    {% for g in groups %}likelihood_{{ g }} * nation.share_{{ g }} {{ '+' if not loop.last }} {% endfor %} as overall
-                from weighted_names
-                cross join {{ onomast.lookup('ref_nation') }} as nation
-            ) as averaged
-        )
-    {% else %}
-        name_evidence as (select * from name_logs)
-    {% endif %}
-{% endmacro %}
+    averaged_names as (
+        select
+            peaked.*,
+            peaked.peak + ln(
+                0 {% for g in groups %} + nation.share_{{ g }} * {{ onomast.floored_exp('weighted_' ~ g ~ ' - peak') }}{% endfor %}
+            ) as log_mean
+        from (
+            select *, greatest(weighted_{{ groups | join(', weighted_') }}) as peak from weighted_names
+        ) as peaked
+        cross join {{ onomast.lookup('ref_nation') }} as nation
+        {{ onomast.fence() }}
+    ),
 
-{# Such as last+first_unlisted: a digit for each kind's `found` picks one of the fixed texts. #}
-{% macro name_match(kinds, is_business, is_nobody) %}
-    {% set texts, digits = [], ['1'] %}
-    {% for number in range(4 ** kinds | length) %}
-        {% set found = [] %}
-        {% for kind in kinds %}
-            {% set digit = number // 4 ** loop.revindex0 % 4 %}
-            {% do found.append(kind ~ ['', '_parts', '_unlisted'][digit - 1]) if digit %}
-        {% endfor %}
-        {% do texts.append(found | join('+') or 'none') %}
-    {% endfor %}
-    {% for kind in kinds %}{% do digits.append(kind ~ '_names.found * ' ~ 4 ** loop.revindex0) %}{% endfor %}
-    {% set position %}
-        case when {{ is_business }} then {{ texts | length + 1 }} when {{ is_nobody }} then 1 else {{ digits | join(' + ') }} end
-    {% endset %}
-    {{ onomast.one_of(texts + ['business'], position) }}
+    full_names as (
+        select
+            {% for g in groups %}
+                weighted_{{ g }} - log_mean as full_{{ g }},
+                {{ onomast.floored_exp('weighted_' ~ g ~ ' - log_mean') }} as ratio_{{ g }},
+            {% endfor %}
+            averaged_names.*
+        from averaged_names
+    )
 {% endmacro %}

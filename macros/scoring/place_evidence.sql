@@ -100,19 +100,19 @@
     )
 {% endmacro %}
 
-{# CTEs that end in `place_evidence`: the finest match, with Pr(group | place) as prior_<g> and textbook_<g>. #}
+{# CTEs that end in `place_evidence`: the finest match, with log Pr(group | place) as log_prior_<g> and log_textbook_<g>. #}
 {% macro place_evidence(source, roles, assumed) %}
     {{ onomast.match_places(source, roles, assumed) }},
 
     place_evidence as (
         select
             {% for g in onomast.table_groups() %}
-                {{ onomast.factor('log_prior_' ~ g) }} as prior_{{ g }},
-                {{ onomast.factor('log_textbook_' ~ g) }} as textbook_{{ g }},
+                log_prior_{{ g }},
+                log_textbook_{{ g }},
             {% endfor %}
             onomast_place_key,
             place_id,
-            {{ onomast.one_of(onomast.pack().levels | map(attribute='name') | list + ['none'], 'level_position') }} as place_level,
+            {{ onomast.as_enum('place_level', onomast.levels() | list + ['none']) }} as place_level,
             has_shared_surnames
         from (
             select

@@ -119,7 +119,7 @@
             records.*,
             {% for name, (method, used) in scores.items() %}
                 {% for g in groups %}
-                    {{ onomast.odds(g, method, used, kinds, is_nobody) }} as onomast_{{ name }}_{{ g }},
+                    {{ onomast.log_odds(g, method, used, kinds, is_nobody) }} as onomast_{{ name }}_{{ g }},
                 {% endfor %}
             {% endfor %}
             {% for g in groups %}
@@ -133,7 +133,7 @@
                 {% endif %}
                 as onomast_{{ kind }}_key,
             {% endfor %}
-            {{ onomast.name_match(kinds | select('in', main_evidence) | list, is_business, is_nobody) }} as onomast_name_match,
+            {{ 'matches.name_match' if onomast.setting('engine') else 'cast(matches.name_match as ' ~ dbt.type_string() ~ ')' }} as onomast_name_match,
             {{ 'places.place_level' if 'place' in main_evidence else "'none'" }} as onomast_place_match,
             {{ is_business }} as onomast_is_business,
             places.place_id as onomast_place_id
@@ -143,6 +143,15 @@
             left join (select * from name_evidence where kind = '{{ kind }}') as {{ kind }}_names
                 on {{ onomast.same_key('records.onomast_' ~ kind, kind ~ '_names.raw_name') }}
         {% endfor %}
+        left join {{ onomast.lookup('ref_name_matches') }} as matches
+            on true
+                {% for kind in ['last', 'first', 'middle'] %}
+                    and matches.{{ kind }}_found = case
+                        when {{ is_business }} then -1
+                        when {{ is_nobody }} then 0
+                        else {{ kind ~ '_names.found' if kind in kinds and kind in main_evidence else 0 }}
+                    end
+                {% endfor %}
         cross join {{ onomast.lookup('ref_nation') }} as nation
         {{ onomast.fence() }}
     ),

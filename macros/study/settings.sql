@@ -16,5 +16,5 @@
         {% endfor %}
         {% do settings.update({name: value}) %}
     {% endfor %}
-    {{ return(dict(settings, by=settings.by | first | default(none))) }}
+    {{ return(settings) }}
 {% endmacro %}

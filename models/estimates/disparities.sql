@@ -70,7 +70,7 @@ sized as (
             when variance * n_effective > inner_rate * (1 - inner_rate) + 1e-12
                 then {{ z }} * {{ z }} * variance / (inner_rate * (1 - inner_rate))
             else {{ z }} * {{ z }} / n_effective
-        end as pull,
+        end as z2_over_n,
         case
             when level is not null then {{ z }} * sqrt(variance)
             when n_effective >= 2 then ({{ z }} + 4 / (n_effective - 1)) * sqrt(variance)
@@ -83,8 +83,8 @@ bounded as (
         *,
         {% for name, sign in [('low', '-'), ('high', '+')] %}
             case
-                when pull is null or estimate is null then estimate {{ sign }} reach
-                else {{ onomast.wilson(name, 'estimate', 'pull') }}
+                when z2_over_n is null or estimate is null then estimate {{ sign }} reach
+                else {{ onomast.wilson(name, 'estimate', 'z2_over_n') }}
             end as {{ name }},
         {% endfor %}
         sqrt(variance) as standard_error

@@ -176,6 +176,14 @@ models:
       - *n_aian
       - *n_other
 
+  - name: ref_name_matches
+    description: One row per way in which a record's three names may be found, with its text.
+    columns:
+      - {name: last_found, description: &found "0 for no name, 1 if listed, 2 if a part is, 3 if unlisted; -1 for a business."}
+      - {name: first_found, description: *found}
+      - {name: middle_found, description: *found}
+      - {name: name_match, description: "The text, such as last+first_unlisted."}
+
   - name: ref_intake_queries
     description: One row per compiled query that inspects a table. Only the command and the API build it.
     columns:

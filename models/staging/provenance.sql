@@ -7,7 +7,7 @@
 {% for name, value in onomast.study_settings().items() if value not in [none, [], {}] %}
     {% do study.update({name: value}) %}
 {% endfor %}
-{% do study.update({'pack': pack.get('name'), 'pack_title': pack.get('title')}) %}
+{% do study.update({'pack': pack.get('name'), 'pack_title': pack.get('title'), 'by': study.get('by', [none])[0]}) %}
 {% set rows = [] %}
 {% for dataset, facts in dict(given, **{'': dict(study, **given.get('', {}))}).items() %}
     {% for name, value in facts.items() if value is not none %}

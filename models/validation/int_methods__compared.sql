@@ -55,9 +55,18 @@ gaps as (
         )) / sums.total as log_loss_gap_se
     from ranked
     inner join sums on ranked.dataset = sums.dataset and ranked.method = sums.method
+),
+
+tested as (
+    select
+        *,
+        abs(log_loss_gap) <= 2 * log_loss_gap_se + 1e-9 as is_within_noise
+    from gaps
 )
 
 select
     *,
-    abs(log_loss_gap) <= 2 * log_loss_gap_se + 1e-9 as is_within_noise
-from gaps
+    coalesce(
+        complexity = min(case when is_within_noise then complexity end) over (partition by dataset), false
+    ) as is_simplest
+from tested

@@ -33,7 +33,7 @@ contest as (
         case
             when {{ onomast.is_compared('method') }} and n = n_labelled and log_loss_gap < 0 and not is_within_noise
                 then log_loss_gap
-            when is_within_noise and complexity is not null then complexity
+            when is_simplest then 0
             else 99
         end as preference
     from compared

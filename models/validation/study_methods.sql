@@ -20,13 +20,10 @@ beaten as (
 ),
 
 winners as (
-    select
-        compared.dataset,
-        compared.method,
-        row_number() over (partition by compared.dataset order by compared.complexity) as preference
+    select compared.*
     from compared
     inner join beaten on compared.dataset = beaten.dataset
-    where compared.is_within_noise and compared.complexity is not null
+    where compared.is_simplest
 )
 
 select
@@ -37,4 +34,4 @@ select
         coalesce(winners.method, 'full') as method
     {% endif %}
 from datasets
-left join winners on datasets.dataset = winners.dataset and winners.preference = 1
+left join winners on datasets.dataset = winners.dataset

@@ -3,18 +3,24 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 if TYPE_CHECKING:
-    from onomast.imputing import impute
-    from onomast.learning.fitting import fit
-    from onomast.study import Study, run
+    from onomast.api.fitting import fit
+    from onomast.api.imputing import impute
+    from onomast.api.running import run
+    from onomast.publish.study import Study
 
 __version__ = "0.2.0"
 __all__ = ["OnomastError", "Study", "fit", "impute", "run"]
 
 # Loaded on first use, so that the command starts quickly.
-_HOMES = {"impute": "imputing", "run": "study", "Study": "study", "fit": "learning.fitting"}
+_HOMES = {
+    "impute": "api.imputing",
+    "run": "api.running",
+    "fit": "api.fitting",
+    "Study": "publish.study",
+}
 
 
 def __getattr__(name: str) -> Any:

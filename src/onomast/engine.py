@@ -10,24 +10,22 @@ from typing import Any
 
 import duckdb
 
-from onomast.cache import reference_database
-from onomast.packs.manifest import Manifest, PackName, read_manifest
-from onomast.quoting import file_literal, literal
-from onomast.roles import NAME_ROLES, PLACE_ROLES
-from onomast.survey import take_survey
+from onomast.backends.cache import reference_database
+from onomast.core.quoting import file_literal, literal
+from onomast.core.roles import NAME_ROLES, PLACE_ROLES
+from onomast.core.workspace import JOIN_OPTIMIZERS, workspace
+from onomast.reference.manifest import Manifest, PackName, read_manifest
 from onomast.tables import Table
+from onomast.tables.survey import take_survey
 from onomast.tables.writing import PARQUET_OPTIONS
-from onomast.workspace import workspace
 
 MATCHES = ("name_match", "place_match")
 ADDED = {False: "added_columns", True: "explained_columns"}
 # DuckDB cannot spill all that it builds for unlisted names.
 NAMES_AT_ONCE = 2_000_000
-# The joins are written in the best order; the next two only add planning time; and statistics
-# would mark a user's Parquet column as required whenever it happens to have no nulls.
-NEEDLESS_OPTIMIZERS = (
-    "join_order,build_side_probe_side,common_subplan,regex_range,statistics_propagation"
-)
+# The first two only add planning time, and statistics would mark a user's Parquet column as
+# required whenever it happens to have no nulls.
+NEEDLESS_OPTIMIZERS = f"common_subplan,regex_range,statistics_propagation,{JOIN_OPTIMIZERS}"
 
 
 @dataclass

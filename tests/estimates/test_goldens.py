@@ -8,7 +8,8 @@ import pytest
 from scipy import sparse
 
 import onomast
-from onomast.packs.store import Pack, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.store import Pack
 from onomast.stats.birdie import birdie
 from onomast.stats.birdie_linear import birdie_linear
 from onomast.stats.birdie_mixed import birdie_mixed

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from dbt.cli.main import dbtRunner
 
-from onomast.project import PROJECT
+from onomast.core.project import PROJECT
 
 GOOD = {"y": ["yes", "no"], "amount": ["1", "2"], "c": ["a", "b"], "s": ["a", "b"]}
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import onomast
-from onomast.packs.store import ALL_OTHER_NAMES, load_pack
+from onomast.reference.store import ALL_OTHER_NAMES, load_pack
 
 GROUPS = ["white", "black", "hispanic", "asian"]
 RATES = np.array([0.2, 0.45, 0.35, 0.15])

@@ -12,7 +12,7 @@ from onomast import OnomastError
 from onomast.cli import main
 from onomast.demos import crashes
 from onomast.learning.model import load_model
-from onomast.packs.manifest import read_manifest
+from onomast.reference.manifest import read_manifest
 
 GROUPS = list(crashes.SHARES)
 P = [f"p_{g}" for g in GROUPS]
@@ -104,7 +104,7 @@ def test_a_mismatched_pack_or_feature_is_refused(deaths, model_file):
 
 
 def test_a_run_of_new_values_is_not_another_coding(deaths, model_file, monkeypatch):
-    monkeypatch.setattr("onomast.refining.BATCH", 200)
+    monkeypatch.setattr("onomast.api.refining.BATCH", 200)
     records = deaths[:400].assign(person_type=[*deaths.person_type[:200], *["rider"] * 200])
     scored = onomast.impute(records, pack="us4", model=model_file)
     known = onomast.impute(records[:200], pack="us4", model=model_file)

@@ -14,7 +14,7 @@ from onomast.learning.inputs import STEPS, Layout
 from onomast.learning.learner import STOPPING, fit_learner
 from onomast.learning.people import find_people
 from onomast.learning.records import prepare
-from onomast.stats.correction import Design, fit_multinomial
+from onomast.stats.multinomial import Design, fit_multinomial
 
 GROUPS = ["a", "b", "c"]
 FULL = [f"p_{g}" for g in GROUPS]

@@ -6,8 +6,8 @@ import pytest
 
 import onomast
 from onomast import OnomastError
-from onomast.packs.manifest import read_manifest
-from onomast.raking import read_totals
+from onomast.learning.totals import read_totals
+from onomast.reference.manifest import read_manifest
 from onomast.stats.raking import rake
 
 US4 = read_manifest("us4")

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import onomast
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.packs.building import build_pack
 from onomast.packs.editing import open_pack
-from onomast.packs.groups import find_group, new_manifest
-from onomast.packs.manifest import read_manifest, table_groups
+from onomast.reference.groups import find_group, new_manifest
+from onomast.reference.manifest import read_manifest, table_groups
 
 SURNAMES = """Surname,European,Māori,Asian (South Asian),total
 JONES,.9,.08,.02,1000

@@ -12,8 +12,9 @@ import pytest
 import onomast
 from onomast.packs.editing import update_places
 from onomast.packs.fetching import fetch_pack
-from onomast.packs.manifest import read_manifest
-from onomast.packs.store import Pack, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.manifest import read_manifest
+from onomast.reference.store import Pack
 
 US = ["white", "black", "hispanic", "asian", "aian", "other"]
 RACES = ["white", "black", "asian", "aian", "other"]

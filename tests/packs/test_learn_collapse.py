@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 
 import onomast
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.packs.building import build_pack
 from onomast.packs.collapsing import collapse_pack
 from onomast.packs.learning import learn_pack
-from onomast.packs.store import ALL_OTHER_NAMES, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.store import ALL_OTHER_NAMES
 
 GROUPS = ["North", "Māori", "Asian (East)"]
 SLUGS = ["north", "maori", "asian_east"]

@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from onomast.core.project import PROJECT
 from onomast.demos.courts import court_files
-from onomast.packs.store import Pack, save_pack
-from onomast.project import PROJECT
+from onomast.packs.store import save_pack
+from onomast.reference.store import Pack
 
 PLANTED = "Zzyzxplant"
 # Text that HTML, Jinja, SQL, a spreadsheet and Matplotlib would each run, given the chance.

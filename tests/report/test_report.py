@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from onomast import OnomastError
-from onomast.report import write_report
-from onomast.report.display import merge_shares, read_display_groups
+from onomast.publish.report import write_report
+from onomast.publish.report.display import merge_shares, read_display_groups
 
 
 class Page(HTMLParser):

@@ -5,8 +5,8 @@ import csv
 import pandas as pd
 import pytest
 
-from onomast.report import PUBLIC
-from onomast.report.export import write_csv
+from onomast.publish.report import PUBLIC
+from onomast.publish.report.export import write_csv
 
 
 def holding(name, paths):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.linalg import null_space
 
-from onomast.report.suppression import hide_cells
+from onomast.publish.report.suppression import hide_cells
 
 
 def hide(grid, totals=(["row"], ["column"])):

@@ -6,8 +6,8 @@ import sys
 import pandas as pd
 import pytest
 
+from onomast.core.roles import find_roles
 from onomast.engine import open_engine
-from onomast.roles import find_roles
 
 # First, middle and last name: as typed, then as they must be looked up.
 NAMES = {

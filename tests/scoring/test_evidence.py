@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import onomast
-from onomast.packs.store import Pack, load_pack, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.store import Pack, load_pack
 
 NONE = np.nan
 COLUMNS = ["name", "a", "b", "full_a", "full_b", "female_percent"]

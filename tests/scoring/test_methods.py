@@ -6,7 +6,8 @@ import pytest
 
 import onomast
 from onomast.packs.spelling import spelling_evidence
-from onomast.packs.store import Pack, load_pack, save_pack
+from onomast.packs.store import save_pack
+from onomast.reference.store import Pack, load_pack
 
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 OTHERS = "ALL OTHER NAMES"

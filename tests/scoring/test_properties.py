@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import onomast
+from onomast.core.roles import NAME_ROLES, PLACE_ROLES, find_roles
 from onomast.engine import SQL_METHODS
-from onomast.packs.manifest import read_manifest
-from onomast.roles import NAME_ROLES, PLACE_ROLES, find_roles
+from onomast.reference.manifest import read_manifest
 
 WORDS = [
     "Jr",

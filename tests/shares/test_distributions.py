@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from onomast.distributions import read_benchmarks, read_distributions
-from onomast.errors import OnomastError
-from onomast.packs.manifest import read_manifest
+from onomast.core.errors import OnomastError
+from onomast.reference.distributions import read_benchmarks, read_distributions
+from onomast.reference.manifest import read_manifest
 
 MANIFEST = {
     "groups": [

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
+from onomast.core.errors import OnomastError
+from onomast.core.project import PROJECT
 from onomast.demos.country import GROUPS, Country
 from onomast.demos.housing import STEPS, check_scores, run_demo
-from onomast.errors import OnomastError
-from onomast.packs.manifest import slugify
-from onomast.project import PROJECT
-from onomast.study import Study
+from onomast.publish.study import Study
+from onomast.reference.manifest import slugify
 
 
 def test_the_chain_recovers_the_planted_buyers(tmp_path, capsys):

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import onomast
-from onomast.cache import reference_database
-from onomast.dbt_runner import run_dbt
+from onomast.backends.cache import reference_database
+from onomast.backends.dbt_process import run_dbt
 
 # Each person is "last,first,middle".
 FULL_NAMES = {

@@ -8,7 +8,7 @@ import pytest
 
 import onomast
 from onomast.learning.model import load_model
-from onomast.packs.manifest import read_manifest
+from onomast.reference.manifest import read_manifest
 
 MODEL = Path(__file__).with_name("model_0.1.0.json")
 SCORES = pd.read_csv(Path(__file__).with_name("scores_0.1.0.csv"), dtype={"zip": str})

@@ -2,9 +2,9 @@ import duckdb
 import pytest
 
 from onomast import OnomastError
+from onomast.api.inputs import stage_inputs
+from onomast.api.variables import StudyOptions
 from onomast.engine import open_engine
-from onomast.study.inputs import stage_inputs
-from onomast.study.options import StudyOptions
 
 
 def test_each_input_may_have_its_own_encoding(tmp_path):

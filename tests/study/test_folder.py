@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from onomast import OnomastError
-from onomast.study.folder import StudyFolder
+from onomast.publish.folder import StudyFolder
 
 OLD = {"onomast.duckdb": "old", "report.html": "old", "stale.csv": "old", "checks/a.xml": "old"}
 NEW = {"onomast.duckdb": "new", "report.html": "new", "fresh.csv": "new", "checks/a.xml": "new"}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from onomast.dbt_runner import GRAPH_SETTINGS, vars_flag
-from onomast.project import PROJECT
+from onomast.backends.dbt_runner import GRAPH_SETTINGS, vars_flag
+from onomast.core.project import PROJECT
 
 LAYERS = [
     "reference",

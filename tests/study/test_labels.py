@@ -5,8 +5,8 @@ import pytest
 from onomast.labels import with_labels
 
 from onomast import OnomastError
+from onomast.core.roles import LABEL_ROLES
 from onomast.engine import open_engine
-from onomast.roles import LABEL_ROLES
 
 
 def reader(pack):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import onomast
-from onomast.study.inputs import name_datasets
+from onomast.api.inputs import name_datasets
 
 RECORDS = pd.DataFrame(
     {

@@ -13,7 +13,7 @@ import pytest
 from sklearn import metrics
 
 import onomast
-from onomast import dbt_runner
+from onomast.backends import dbt_process
 from onomast.cli import main
 
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
@@ -23,7 +23,7 @@ PLANTED = "Quillfeatherstone"
 SMALL = 'o\'neil "{{ 1 + 1 }}" <b>'
 RACE = "race'); drop table x; --"
 WEIGHT = '{% if "w" %}'
-RUN_DBT = "onomast.study.running.run_dbt"
+RUN_DBT = "onomast.api.running.run_dbt"
 TOOL = "z'{{rp_"
 
 
@@ -76,7 +76,7 @@ def ran(records, tmp_path_factory):
     artefacts = []
 
     def run_dbt(arguments, settings, scratch):
-        dbt_runner.run_dbt(arguments, settings, scratch)
+        dbt_process.run_dbt(arguments, settings, scratch)
         artefacts.extend(path.read_bytes() for path in scratch.glob("*/**/*") if path.is_file())
 
     with contextlib.redirect_stdout(io.StringIO()) as said, mock.patch(RUN_DBT, run_dbt):

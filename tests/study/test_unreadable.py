@@ -8,8 +8,8 @@ import pytest
 
 from onomast import OnomastError, Study
 from onomast.cli import main
-from onomast.results import read_tables
-from onomast.study.folder import StudyFolder
+from onomast.publish.folder import StudyFolder
+from onomast.publish.reading import read_tables
 
 HOLDER = """
 import duckdb, sys

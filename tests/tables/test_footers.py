@@ -5,9 +5,9 @@ import csv
 import openpyxl
 import pytest
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
+from onomast.core.workspace import workspace
 from onomast.tables.reading import open_table, read_frame
-from onomast.workspace import workspace
 
 HEADER = "buyer,zip,price\n"
 RECORDS = "Bell,19104,100\nTran,19104,200\n"

@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from onomast.core.workspace import workspace
 from onomast.tables.reading import open_table
 from onomast.tables.writing import write_in_order
-from onomast.workspace import workspace
 
 ROWS = 400_000
 

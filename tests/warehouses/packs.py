@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from onomast.packs.store import Pack
+from onomast.reference.store import Pack
 
 
 def isles(slugs):

@@ -14,10 +14,10 @@ from dbt.cli.main import dbtRunner
 import onomast
 from benchmarks.comparing import largest_difference
 from benchmarks.warehouses import unbroadcast_scans
+from onomast.backends.dbt_runner import vars_flag
 from onomast.cli import main
-from onomast.dbt_runner import vars_flag
-from onomast.packs.store import write_seeds
-from onomast.study.publishing import PRIVATE
+from onomast.publish.copying import PRIVATE
+from onomast.reference.store import write_seeds
 from tests.repository import ROOT, git_url
 from tests.warehouses.packs import isles
 

@@ -10,7 +10,7 @@ from onomast.warehouse.options import Warehouse
 
 import onomast
 from benchmarks.comparing import largest_difference
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.packs.store import save_pack
 from onomast.warehouse.connection import connect
 from onomast.warehouse.postgres import PostgresTransfer

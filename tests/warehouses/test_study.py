@@ -9,8 +9,9 @@ import pytest
 
 from benchmarks.comparing import largest_difference
 from onomast.cli import main
-from onomast.packs.store import load_pack, save_pack
-from onomast.study import Study
+from onomast.packs.store import save_pack
+from onomast.publish.study import Study
+from onomast.reference.store import load_pack
 from tests.repository import ROOT
 
 ENGINES = ["duckdb", "postgres", "spark"]
@@ -117,5 +118,5 @@ def test_the_documented_queries_give_rows(engine, studies, servers):
 
 
 def test_having_the_extras_does_not_end_a_notebook_or_a_script():
-    code = "import onomast.checks.expectations; print('alive')"
+    code = "import onomast.publish.checks.expectations; print('alive')"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "alive\n"

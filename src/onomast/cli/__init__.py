@@ -10,7 +10,7 @@ from importlib import import_module
 
 from onomast import __version__
 from onomast.cli.options import Parser
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 COMMANDS = {
     "impute": "add a probability for each group to every row of a file",

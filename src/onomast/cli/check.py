@@ -4,11 +4,12 @@ import argparse
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from onomast.checks import check_study
 from onomast.cli.options import add_settings, keywords
-from onomast.errors import OnomastError
-from onomast.settings import Settings
-from onomast.study.folder import DATABASE, StudyFolder
+from onomast.core.errors import OnomastError
+from onomast.core.project import DATABASE
+from onomast.core.settings import Settings
+from onomast.publish.checks import check_study
+from onomast.publish.folder import StudyFolder
 
 WANTED = "a folder made by `onomast run`, or the DuckDB file of a `dbt build`"
 
@@ -36,7 +37,7 @@ def main(args: argparse.Namespace) -> int:
 def _source(study: Path | None, settings: Settings) -> tuple[AbstractContextManager[Path], Path]:
     """The database to check, and the folder that the results go in by default."""
     if settings.profile and not study:
-        from onomast.checks.rules import AUDITS
+        from onomast.publish.checks.rules import AUDITS
         from onomast.warehouse.copies import warehouse_copy
 
         return warehouse_copy(settings, AUDITS), Path()

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from onomast.learning.fitting import fit
+    from onomast.api.fitting import fit
 
     model = fit(args.input, args.output, **keywords(args, "fit"))
     print(model)

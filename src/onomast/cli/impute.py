@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from onomast.api.imputing import impute_file
 from onomast.cli.options import add_settings, keywords
-from onomast.imputing import impute_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

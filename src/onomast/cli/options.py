@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
-from onomast.roles import ROLES, flag
-from onomast.settings import DEFAULTS, READERS, specs
+from onomast.core.roles import ROLES, flag
+from onomast.core.settings import DEFAULTS, READERS, specs
 
 
 class Once(argparse.Action):

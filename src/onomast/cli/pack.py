@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from onomast.cli.options import add_settings, keywords
-from onomast.errors import OnomastError
-from onomast.packs.manifest import BUILT_IN, slugify
+from onomast.core.errors import OnomastError
+from onomast.reference.manifest import BUILT_IN, slugify
 
 if TYPE_CHECKING:
-    from onomast.packs.store import Pack
+    from onomast.reference.store import Pack
 
 ANY_PACK = "us, us4, nz or a pack's folder"
 SOURCES = {
@@ -124,7 +124,8 @@ def _collapse_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from onomast.packs.describing import describe_pack
     from onomast.packs.editing import open_pack
-    from onomast.packs.store import load_pack, save_pack, write_seeds
+    from onomast.packs.store import save_pack
+    from onomast.reference.store import load_pack, write_seeds
 
     if args.action == "show":
         print(describe_pack(open_pack(args.pack)))

@@ -4,8 +4,8 @@ import argparse
 import gc
 from pathlib import Path
 
+from onomast.api.running import run
 from onomast.cli.options import add_settings, keywords
-from onomast.study.running import run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

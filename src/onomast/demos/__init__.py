@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 
 def write_records(out: Path, tables: Mapping[str, pd.DataFrame]) -> list[Path]:

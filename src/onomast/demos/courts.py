@@ -8,7 +8,7 @@ import pandas as pd
 
 import onomast
 from onomast.demos import write_records
-from onomast.packs.store import ALL_OTHER_NAMES, Pack, load_pack
+from onomast.reference.store import ALL_OTHER_NAMES, Pack, load_pack
 
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 # Allegheny, Berks, Lehigh and Philadelphia counties, Pennsylvania.

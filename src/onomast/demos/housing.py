@@ -1,14 +1,15 @@
 """The housing study: from a roll with no labels to the mix of buyers known only by surname."""
 
 import shlex
+import subprocess
+import sys
 from contextlib import chdir
 from pathlib import Path
 
-from onomast import cli
+from onomast.core.errors import OnomastError
 from onomast.demos import write_records
 from onomast.demos.country import CITY, GROUPS, Country
-from onomast.errors import OnomastError
-from onomast.study import Study
+from onomast.publish.study import Study
 
 N_LABELLED, N_SALES = 3_500, 3_922
 # What the roll's scores must reach on the labelled sample, for the sales to be scored from them.
@@ -66,7 +67,7 @@ def run_demo(out: Path, n_people: int = 200_000) -> Path:
     with chdir(out):
         for step, command in STEPS.items():
             print(f"\n$ onomast {command}", flush=True)
-            if cli.main(shlex.split(command)):
+            if subprocess.call([sys.executable, "-P", "-m", "onomast", *shlex.split(command)]):
                 raise OnomastError(f'The demo stopped at its step "{step}", for the reason above.')
             if step == "validate":
                 print(check_scores(Study(Path("validation"))))

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from onomast.core.settings import Settings
 from onomast.learning.model import fitted_pack, load_model, read_model
-from onomast.packs.manifest import read_manifest
-from onomast.raking import Totals, read_totals
-from onomast.settings import Settings
+from onomast.learning.totals import Totals, read_totals
+from onomast.reference.manifest import read_manifest
 from onomast.stats import Floats
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.stats import Floats, Ints
 from onomast.tables.numbers import read_numbers
 

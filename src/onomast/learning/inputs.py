@@ -10,7 +10,7 @@ from scipy import sparse
 
 from onomast.learning.features import Feature
 from onomast.stats import Floats
-from onomast.stats.correction import Design
+from onomast.stats.multinomial import Design
 
 # The prefixes of the columns that hold `full` after each piece of evidence.
 STEPS = ("p_after_place_", "p_after_last_", "p_after_first_", "p_")

@@ -10,7 +10,7 @@ from scipy import special
 from onomast.learning.inputs import BUILT_IN, Inputs, Layout
 from onomast.learning.people import count_people
 from onomast.stats import Floats, Ints
-from onomast.stats.correction import fit_multinomial
+from onomast.stats.multinomial import fit_multinomial
 
 if TYPE_CHECKING:
     from lightgbm import Booster

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from onomast import __version__
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
+from onomast.core.files import whole_file
 from onomast.learning.features import Feature
 from onomast.learning.inputs import Layout, feature_aliases
 from onomast.learning.learner import Learner
-from onomast.packs.manifest import BUILT_IN, Manifest, PackName, output_groups
-from onomast.tables.writing import whole_file
+from onomast.reference.manifest import BUILT_IN, Manifest, PackName, output_groups
 
 KIND = "onomast model"
 FORMAT = 1

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyRelation
 
 from onomast.learning.inputs import BUILT_IN, STEPS, feature_aliases
 from onomast.learning.people import find_people
-from onomast.steps.columns import BATCH, position
+from onomast.tables.arrays import BATCH, position
 
 CARRIED = ("dataset", "record_position", "is_hispanic")
 

@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from onomast.core.errors import OnomastError
+from onomast.core.roles import find_column
+from onomast.core.settings import Settings
 from onomast.engine import open_engine
-from onomast.errors import OnomastError
 from onomast.packs.counts import CountTable
 from onomast.packs.editing import Credit, open_pack, own_credit, replace_names, replace_places
-from onomast.packs.groups import new_manifest, spelling_key, with_spellings
-from onomast.packs.manifest import PackName, slugify, table_groups
 from onomast.packs.rolls import name_keys
 from onomast.packs.spelling import fit_spelling
-from onomast.packs.store import ALL_OTHER_NAMES, Pack, check_pack
-from onomast.roles import find_column
-from onomast.settings import Settings
+from onomast.reference.groups import new_manifest, spelling_key, with_spellings
+from onomast.reference.manifest import PackName, slugify, table_groups
+from onomast.reference.store import ALL_OTHER_NAMES, Pack, check_pack
 
 
 def build_pack(

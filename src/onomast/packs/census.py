@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.packs.download import Address
 from onomast.packs.editing import PLACE_KEY
-from onomast.packs.store import Pack
+from onomast.reference.store import Pack
 
 FILES = "https://www2.census.gov"
 API = "https://api.census.gov"

@@ -4,17 +4,17 @@ from typing import Any
 
 import pyarrow as pa
 
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import literal
+from onomast.core.roles import find_column
+from onomast.core.settings import Settings
 from onomast.engine import open_engine
-from onomast.errors import OnomastError
 from onomast.packs.editing import own_credit, replace_names
-from onomast.packs.manifest import Manifest, PackName, output_groups
 from onomast.packs.rolls import MIN_COUNT, Roll, shareable
 from onomast.packs.spelling import fit_spelling
-from onomast.packs.store import Pack
-from onomast.quoting import literal
 from onomast.records.intake import take_in
-from onomast.roles import find_column
-from onomast.settings import Settings
+from onomast.reference.manifest import Manifest, PackName, output_groups
+from onomast.reference.store import Pack
 from onomast.tables.reading import open_frame
 
 

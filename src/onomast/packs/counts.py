@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from onomast.errors import OnomastError
-from onomast.packs.groups import find_group
-from onomast.packs.manifest import Manifest, table_groups
-from onomast.records.headers import usual_role
-from onomast.remarks import is_headed_as_remarks, is_prose, is_text, without_copies
-from onomast.roles import squash
+from onomast.core.errors import OnomastError
+from onomast.core.headers import usual_role
+from onomast.core.roles import squash
+from onomast.reference.groups import find_group
+from onomast.reference.manifest import Manifest, table_groups
 from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
+from onomast.tables.remarks import is_headed_as_remarks, is_prose, is_text, without_copies
 
 TOTALS = ("total", "count", "n", "people", "population", "frequency", "totalstated")
 # What a header may add to a group's name: p_maori, pctwhite, "Māori (%)".

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from onomast.packs.editing import NAME_KINDS
-from onomast.packs.manifest import level_names, table_groups
-from onomast.packs.store import ALL_OTHER_NAMES, Pack
+from onomast.reference.manifest import level_names, table_groups
+from onomast.reference.store import ALL_OTHER_NAMES, Pack
 
 
 def describe_pack(pack: Pack) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 MAX_BYTES = 2_000_000_000
 TIMEOUT_SECONDS = 180

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import pandas as pd
 
-from onomast.packs.manifest import BUILT_IN, PackName
-from onomast.packs.store import TEXT_COLUMNS, Pack, load_pack
+from onomast.reference.manifest import BUILT_IN, PackName
+from onomast.reference.store import TEXT_COLUMNS, Pack, load_pack
 
 # Groups and their spellings, with no tables yet.
 DEFINITIONS = ("nz",)

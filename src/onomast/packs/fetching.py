@@ -11,12 +11,12 @@ from zipfile import BadZipFile
 import pandas as pd
 from python_calamine import CalamineError
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.packs import census, name_lists, stats_nz
 from onomast.packs.download import Address, download
 from onomast.packs.editing import Credit, open_pack, replace_tables, update_places
-from onomast.packs.manifest import PackName, read_manifest, table_groups
-from onomast.packs.store import Pack
+from onomast.reference.manifest import PackName, read_manifest, table_groups
+from onomast.reference.store import Pack
 
 UNREADABLE = (EOFError, ValueError, TypeError, LookupError, BadZipFile, zlib.error, CalamineError)
 CENSUS = {"publisher": "US Census Bureau", "licence": "public domain"}

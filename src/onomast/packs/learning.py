@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from onomast.distributions import GROUP_HEADERS
+from onomast.core.errors import OnomastError
+from onomast.core.roles import LABEL_ROLES, find_column
+from onomast.core.settings import Settings
 from onomast.engine import Engine, open_engine
-from onomast.errors import OnomastError
 from onomast.packs.editing import (
     DEFINITIONS,
     NAME_KINDS,
@@ -20,14 +21,14 @@ from onomast.packs.editing import (
     own_credit,
     replace_names,
 )
-from onomast.packs.groups import find_group, new_manifest
-from onomast.packs.manifest import PackName, table_groups
 from onomast.packs.rolls import MIN_COUNT, Roll, name_keys, shareable
 from onomast.packs.spelling import fit_spelling, spelling_evidence
-from onomast.packs.store import ALL_OTHER_NAMES, Pack, save_pack
+from onomast.packs.store import save_pack
 from onomast.records.intake import take_in
-from onomast.roles import LABEL_ROLES, find_column
-from onomast.settings import Settings
+from onomast.reference.distributions import GROUP_HEADERS
+from onomast.reference.groups import find_group, new_manifest
+from onomast.reference.manifest import PackName, table_groups
+from onomast.reference.store import ALL_OTHER_NAMES, Pack
 from onomast.stats import Floats
 from onomast.stats.name_mixture import NameColumn, Shares, fit_mixture, name_counts, smooth_counts
 from onomast.tables.reading import read_frame

@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from onomast.packs.census import FILES
 from onomast.packs.download import Address
-from onomast.packs.store import ALL_OTHER_NAMES, Pack
+from onomast.reference.store import ALL_OTHER_NAMES, Pack
 from onomast.tables.reading import read_frame
 
 SURNAMES_2010 = Address(FILES, "/topics/genealogy/2010surnames/names.zip")

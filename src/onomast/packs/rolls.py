@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from onomast.core.errors import OnomastError
 from onomast.engine import Engine
-from onomast.errors import OnomastError
-from onomast.packs.store import ALL_OTHER_NAMES
 from onomast.records.intake import Records
+from onomast.reference.store import ALL_OTHER_NAMES
 from onomast.tables.reading import open_frame
 
 MIN_COUNT = 11

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from onomast.packs.store import ALL_OTHER_NAMES
+from onomast.reference.store import ALL_OTHER_NAMES
 from onomast.stats import Floats
-from onomast.stats.correction import Design, fit_multinomial
+from onomast.stats.multinomial import Design, fit_multinomial
 
 # macros/scoring/spelling_evidence.sql cuts names into the same pieces.
 GRAM_LENGTHS = (2, 3, 4)

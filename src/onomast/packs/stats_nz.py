@@ -8,8 +8,8 @@ import pandas as pd
 
 from onomast.packs.download import Address
 from onomast.packs.editing import Credit, replace_places
-from onomast.packs.manifest import slugify, table_groups
-from onomast.packs.store import Pack
+from onomast.reference.manifest import slugify, table_groups
+from onomast.reference.store import Pack
 from onomast.tables.reading import read_frame
 
 STATED = "total_stated_ethnicity"

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from onomast.core.errors import OnomastError
 from onomast.engine import Engine
-from onomast.errors import OnomastError
-from onomast.survey import take_survey
 from onomast.tables import Table
+from onomast.tables.survey import take_survey
 
 MAX_NAME = 1_000
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from onomast.errors import OnomastError
-from onomast.packs.manifest import Manifest, level_names
-from onomast.records.headers import (
+from onomast.core.errors import OnomastError
+from onomast.core.headers import (
     BYSTANDERS,
     HOME,
     MAILING,
@@ -16,16 +15,16 @@ from onomast.records.headers import (
     read_header,
     usual_role,
 )
-from onomast.roles import (
+from onomast.core.roles import (
     LABEL_ROLES,
     NAME_ROLES,
     PLACE_ROLES,
     ROLES,
     flag,
     named_column,
-    place_roles,
     squash,
 )
+from onomast.reference.manifest import Manifest, level_names, place_roles
 
 FINE_PLACES = ("block", "block_group", "tract", "zip", "address")
 HOME_RANK, PARTY_RANK, PLAIN_RANK, OTHER_RANK, MAILING_RANK = range(5)

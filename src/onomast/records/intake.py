@@ -8,20 +8,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from onomast.core.errors import OnomastError
+from onomast.core.headers import read_header, usual_role
+from onomast.core.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_column, flag, squash
+from onomast.core.settings import Settings
+from onomast.core.workspace import readable
 from onomast.engine import Engine
-from onomast.errors import OnomastError
-from onomast.packs.manifest import Manifest, level_names
 from onomast.records.checking import check_cells, check_column, known_zips
 from onomast.records.columns import Look, Profile, find_roles, refuse_names, refuse_unused_names
-from onomast.records.headers import read_header, usual_role
 from onomast.records.labels import read_labels, with_labels
 from onomast.records.places import Finding, assumed_place, follow_findings
-from onomast.roles import LABEL_ROLES, NAME_ROLES, PLACE_ROLES, find_column, flag, squash
-from onomast.settings import Settings
+from onomast.reference.manifest import Manifest, level_names
 from onomast.tables import READ_FORMATS, Reading, Table, file_format
 from onomast.tables.asides import leave_out_asides
 from onomast.tables.reading import open_frame, open_table
-from onomast.workspace import readable
 
 CELLS_SAMPLED = 20_000
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from onomast.core.errors import OnomastError
+from onomast.core.roles import LABEL_ROLES
 from onomast.engine import Engine
-from onomast.errors import OnomastError
-from onomast.roles import LABEL_ROLES
 from onomast.tables import Table
 
 MAX_ANSWERS = 10_000

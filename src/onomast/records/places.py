@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import literal
+from onomast.core.roles import flag
 from onomast.engine import Engine
-from onomast.errors import OnomastError
-from onomast.quoting import literal
-from onomast.roles import flag, place_roles
+from onomast.reference.manifest import place_roles
 from onomast.tables import Table
 
 CURE = (

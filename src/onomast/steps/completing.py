@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
-from onomast.errors import OnomastError
-from onomast.packs.manifest import Manifest, output_groups
+from onomast.core.errors import OnomastError
+from onomast.reference.manifest import Manifest, output_groups
 from onomast.stats import Floats, split
-from onomast.steps.columns import BATCH, only, position, stacked
 from onomast.steps.hispanic_races import HispanicRaces
+from onomast.tables.arrays import BATCH, only, position, stacked
 
 RULES = ("bayes", "simple")
 # Records of a dataset from which its form is learned: enough for shares within about a point.

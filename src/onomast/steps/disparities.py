@@ -20,7 +20,7 @@ from onomast.stats.sampling import Sample
 from onomast.stats.variables import Category, Number, Variable, combine
 from onomast.steps.birdie import saturated
 from onomast.steps.outcomes import Outcome, outcomes
-from onomast.steps.settings import Settings
+from onomast.steps.settings import StudySettings
 
 _TEXTS = ("dataset", "column_id", "level", "stratum", "estimator", "group_name", "basis")
 _NUMBERS = ("estimate", "variance", "n_effective", "n_used", "labels_to_halve")
@@ -43,11 +43,11 @@ def estimate_disparities(
     imputed: DuckDBPyRelation,
     completed: DuckDBPyRelation,
     fbisg: DuckDBPyRelation,
-    settings: Settings,
+    settings: StudySettings,
 ) -> Any:
     """One row for each outcome, level, stratum, estimator and group, with its covariances."""
-    groups, rows = settings["groups"], list[dict[str, Any]]()
-    for outcome in outcomes(analysed, settings, settings["columns"]["outcomes"]):
+    groups, rows = settings.groups, list[dict[str, Any]]()
+    for outcome in outcomes(analysed, settings, settings.outcome_aliases):
         for fit in _fits(outcome, imputed, completed, fbisg):
             rows += _rows(outcome, fit)
             del fit  # It holds an array for every record, and the next fit is about to make one.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyRelation
 
-from onomast.errors import OnomastError
-from onomast.packs.manifest import Manifest, output_groups
+from onomast.core.errors import OnomastError
+from onomast.reference.manifest import Manifest, output_groups
 from onomast.stats import Floats
 from onomast.stats.fbisg import fbisg
 from onomast.steps.records import Records, datasets, probability_rows

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation
 
-from onomast.packs.manifest import Manifest
+from onomast.reference.manifest import Manifest
 from onomast.stats import Floats
 
 NATION = "nation:all"

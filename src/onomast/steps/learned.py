@@ -7,24 +7,25 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
+from onomast.learning.corrections import rake_datasets
 from onomast.learning.crossfit import QUICK, THOROUGH, cross_fit
 from onomast.learning.inputs import feature_aliases
 from onomast.learning.model import load_model
 from onomast.learning.records import prepare, read_records
-from onomast.raking import read_totals
+from onomast.learning.totals import read_totals
 from onomast.stats import Floats
-from onomast.steps.settings import Settings
+from onomast.steps.settings import StudySettings
 
 
-def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
+def score_learned(labelled: DuckDBPyRelation, settings: StudySettings) -> Any:
     """Every record's `learned`, given labels or a model, and its `raked`, given known totals."""
-    groups, manifest = settings["groups"], settings["manifest"]
-    model = load_model(settings["model"], manifest) if settings.get("model") else None
-    totals = read_totals(settings["rake_to"], manifest) if settings.get("rake_to") else None
+    groups, manifest = settings.groups, settings.manifest
+    model = load_model(settings.model, manifest) if settings.model else None
+    totals = read_totals(settings.rake_to, manifest) if settings.rake_to else None
     has_labels = bool(labelled.filter("has_label").limit(1).fetchall())
-    aliases = feature_aliases(settings["features"])
+    aliases = feature_aliases(settings.features)
     others = ["record_id", *aliases]
-    others += ["cluster"] * bool(settings.get("cluster"))
+    others += ["cluster"] * ("cluster" in settings.roles)
     others += ["rake_place"] * bool(totals and totals.by)
     is_needed = model or totals or has_labels
     records = read_records(labelled if is_needed else labelled.limit(0), groups, others, "p_full_")
@@ -37,16 +38,11 @@ def score_learned(labelled: DuckDBPyRelation, settings: Settings) -> Any:
         # Files share one model, in which each may depart from the rest as far as its labels show.
         features = aliases + ["dataset"] * (records["dataset"].nunique() > 1)
         effort = THOROUGH if aliases else QUICK
-        records = prepare(records, groups, settings["features"])
+        records = prepare(records, groups, settings.features)
         methods["learned"] = cross_fit(records, groups, features, effort)
     if totals:
         p = methods.get("learned", records[[f"p_{g}" for g in groups]].to_numpy(np.float64))
-        raked = methods["raked"] = p / p.sum(axis=1, keepdims=True)
-        weights = records["weight"].to_numpy(np.float64)
-        for rows in records.groupby("dataset").indices.values():
-            places = records["rake_place"].iloc[rows] if totals.by else None
-            if places is None or places.notna().any():
-                raked[rows] = totals.rake(raked[rows], places, weights[rows])
+        methods["raked"] = rake_datasets(totals, p, records)
 
     keys = records[["dataset", "record_id"]]
     del records

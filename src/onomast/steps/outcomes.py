@@ -10,9 +10,9 @@ from onomast.stats import Floats, Ints
 from onomast.stats.combined import Evidence, read_labels
 from onomast.stats.sampling import Sample
 from onomast.stats.variables import Category, Number, Variable
-from onomast.steps.columns import position
 from onomast.steps.records import Records, datasets
-from onomast.steps.settings import Settings
+from onomast.steps.settings import StudySettings
+from onomast.tables.arrays import position
 
 _TINY = 1e-20
 
@@ -21,11 +21,16 @@ class Outcome(Records):
     """Of int_records__analysed: one dataset's people who have weight, and a value of `alias`."""
 
     def __init__(
-        self, rows: DuckDBPyRelation, dataset: str, alias: str, levels: set[str], settings: Settings
+        self,
+        rows: DuckDBPyRelation,
+        dataset: str,
+        alias: str,
+        levels: set[str],
+        settings: StudySettings,
     ) -> None:
         super().__init__(rows, dataset)
         self.alias, self._levels, self._settings = alias, levels, settings
-        self.groups: list[str] = settings["groups"]
+        self.groups: list[str] = settings.groups
 
     def probabilities(
         self, prefix: str, other: DuckDBPyRelation | None = None, dtype: type = float
@@ -42,12 +47,12 @@ class Outcome(Records):
 
     @cached_property
     def controls(self) -> list[Variable]:
-        return [self._variable(c["alias"]) for c in self._settings["columns"]["controls"]]
+        return [self._variable(alias) for alias in self._settings.control_aliases]
 
     @cached_property
     def strata(self) -> list[Category]:
         """The --by column, if there is one."""
-        return [Category(*self.codes("stratum"))] if self._settings["by"] else []
+        return [Category(*self.codes("stratum"))] if self._settings.by else []
 
     @cached_property
     def places(self) -> Ints:
@@ -56,7 +61,9 @@ class Outcome(Records):
     @cached_property
     def sample(self) -> Sample:
         weights = self.numbers(["weight"])[:, 0]
-        named = [self.codes(role)[0] for role in ("cluster", "case_id") if self._settings[role]]
+        named = [
+            self.codes(role)[0] for role in ("cluster", "case_id") if role in self._settings.roles
+        ]
         # A blank joins no cluster.
         apart = [np.where(c < 0, c.max() + np.cumsum(c < 0), c) for c in named]
         return Sample(weights / weights.mean(), tuple(apart))
@@ -67,7 +74,7 @@ class Outcome(Records):
 
     def evidence(self, imputed: DuckDBPyRelation, completed: DuckDBPyRelation) -> Evidence:
         """`full`, unless the user gave a model or totals; and the labels as a likelihood."""
-        is_corrected = self._settings["model"] or self._settings["rake_to"]
+        is_corrected = self._settings.model or self._settings.rake_to
         prefix, source = ("p_", imputed) if is_corrected else ("p_full_", None)
         facts = [position("group_label", self.groups), "has_label", "has_partial_label"]
         label, has_label, is_partial = self.numbers(facts, dtype=np.float32).T
@@ -97,10 +104,10 @@ class Outcome(Records):
 
 
 def outcomes(
-    analysed: DuckDBPyRelation, settings: Settings, columns: Sequence[dict[str, str]]
+    analysed: DuckDBPyRelation, settings: StudySettings, aliases: Sequence[str]
 ) -> Iterator[Outcome]:
-    """Each of `columns`, in each dataset that has it."""
-    for alias in (column["alias"] for column in columns):
+    """Each outcome of `aliases`, in each dataset that has it."""
+    for alias in aliases:
         has_value = f"({alias}_level is not null or {alias}_number is not null)"
         rows = analysed.filter(f"{has_value} and not is_business and weight > 0")
         levels = {level for (level,) in analysed.select(f"{alias}_level").distinct().fetchall()}

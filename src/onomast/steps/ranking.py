@@ -10,8 +10,8 @@ from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats
 from onomast.stats.auc import Ranking
-from onomast.steps.columns import only, position, stacked
-from onomast.steps.settings import Settings
+from onomast.steps.settings import StudySettings
+from onomast.tables.arrays import only, position, stacked
 
 # Steps of a point, and finer ones at the ends, where the curves of rare groups bend.
 TAIL = np.array([0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005])
@@ -25,10 +25,12 @@ SCHEMA = pa.schema(
 )
 
 
-def rank_methods(judged: DuckDBPyRelation, methods: DuckDBPyRelation, settings: Settings) -> Any:
+def rank_methods(
+    judged: DuckDBPyRelation, methods: DuckDBPyRelation, settings: StudySettings
+) -> Any:
     """One method of one dataset is in memory at a time."""
-    groups = settings["groups"]
-    thresholds = np.union1d(GRID, np.asarray(settings["roc_thresholds"], dtype=float))
+    groups = settings.groups
+    thresholds = np.union1d(GRID, np.asarray(settings.roc_thresholds, dtype=float))
     scores = [f"p_{g}" for g in groups]
     rows = []
     for dataset, method in methods.select("dataset", "method").order("all").fetchall():

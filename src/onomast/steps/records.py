@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats, Ints
-from onomast.steps.columns import BATCH, only, stacked
+from onomast.tables.arrays import BATCH, only, stacked
 
 
 def datasets(relation: DuckDBPyRelation) -> list[str]:

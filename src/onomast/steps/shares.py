@@ -13,8 +13,8 @@ from onomast.stats.combined import Evidence, read_labels
 from onomast.stats.sampling import Sample
 from onomast.stats.shares import Shares
 from onomast.stats.variables import Category, Number, Variable
-from onomast.steps.columns import only
-from onomast.steps.settings import Settings
+from onomast.steps.settings import StudySettings
+from onomast.tables.arrays import only
 
 # The correction is a mean, so this many people of each kind give it to about a tenth of a point.
 SAMPLE = 50_000
@@ -31,7 +31,7 @@ def correct_shares(
     tallies: DuckDBPyRelation,
     completed: DuckDBPyRelation,
     analysed: DuckDBPyRelation,
-    settings: Settings,
+    settings: StudySettings,
 ) -> Any:
     """One row for each dataset, rule and group. The interval is that of `n_effective` people."""
     parts = [_SCHEMA.empty_table()]
@@ -45,7 +45,7 @@ def _draw(
     people: DuckDBPyRelation,
     completed: DuckDBPyRelation,
     analysed: DuckDBPyRelation,
-    settings: Settings,
+    settings: StudySettings,
 ) -> pd.DataFrame:
     """A sample of each kind of person, in file order, with weights that stand for them all."""
     people = people.select(f"*, {_KIND} as kind")
@@ -55,20 +55,22 @@ def _draw(
     drawn = people.filter("hash(record_position::varchar) / 2 ** 64 <= rate")
     keys = "dataset, record_id"
     if "partial" in counts:
-        given = ", ".join(f"p_{g} as completed_{g}" for g in settings["groups"])
+        given = ", ".join(f"p_{g} as completed_{g}" for g in settings.groups)
         drawn = drawn.join(completed.select(f"{keys}, {given}").set_alias("completed"), keys)
-    if settings["outcomes"] and set(counts) != {"none"}:
+    if settings.outcomes and set(counts) != {"none"}:
         outcomes = analysed.select(f"{keys}, columns('^outcome_')").set_alias("outcomes")
         drawn = drawn.join(outcomes, keys)
     return drawn.order("record_position, person").df()
 
 
-def _rows(people: pd.DataFrame, tally: pd.DataFrame, settings: Settings) -> Iterator[pd.DataFrame]:
-    groups = settings["groups"]
+def _rows(
+    people: pd.DataFrame, tally: pd.DataFrame, settings: StudySettings
+) -> Iterator[pd.DataFrame]:
+    groups = settings.groups
     evidence, weights = _evidence(people, groups), (people["weight"] / people["rate"]).to_numpy()
     sample = Sample(weights / weights.mean(), _clusterings(people))
     is_collapsed = any(
-        s.get("table") == "scored_roll" for s in settings["manifest"].get("sources", [])
+        s.get("table") == "scored_roll" for s in settings.manifest.get("sources", [])
     )
     model = Shares(evidence, _outcomes(people, settings), sample, is_collapsed)
     is_whole = (people["kind"] == "whole").to_numpy()[:, None]
@@ -111,10 +113,10 @@ def _clusterings(people: pd.DataFrame) -> tuple[Ints, ...]:
     return tuple(c for c in codes if np.bincount(c).max() > 1)
 
 
-def _outcomes(people: pd.DataFrame, settings: Settings) -> list[Variable]:
+def _outcomes(people: pd.DataFrame, settings: StudySettings) -> list[Variable]:
     """The outcomes that these people have. A blank is a level of its own."""
     outcomes: list[Variable] = []
-    for alias in (c["alias"] for c in settings["columns"]["outcomes"]):
+    for alias in settings.outcome_aliases:
         if f"{alias}_level" not in people:
             continue
         if people[f"{alias}_number"].notna().any():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.tables.header import IsHeader
 
 MAX_COLUMNS = 2_000
@@ -59,6 +59,7 @@ class Table:
     format: str
     original: Any = None
     origin: Origin | None = None
+    pandas_note: str = ""  # from which pandas restores a Parquet file's index and types
     variables: dict[str, Any] = field(default_factory=dict)  # for the SQL that scores it
     surveys: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # by query, once scanned
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import duckdb
 
-from onomast.errors import OnomastError
-from onomast.quoting import literal
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import literal
 from onomast.tables import Table
 
 ROWS_IN_FOOTER = 20

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 
 def is_pandas(frame: Any) -> bool:

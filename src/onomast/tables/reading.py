@@ -6,8 +6,8 @@ from typing import Any
 
 import duckdb
 
-from onomast.errors import OnomastError
-from onomast.quoting import file_literal, identifier
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import file_literal, identifier
 from onomast.tables import (
     READ_FORMATS,
     Origin,
@@ -92,7 +92,9 @@ def _open_parquet(con: duckdb.DuckDBPyConnection, path: Path, name: str) -> Tabl
         f"create temp view {name} as "
         f"select file_row_number + 1 as record_id, * from {rows} as file_rows({cells})"
     )
-    return Table(name, headers, "parquet", path)
+    notes = f"parquet_kv_metadata({file_literal(path)})"
+    note = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchone()
+    return Table(name, headers, "parquet", path, pandas_note=note[0] if note else "")
 
 
 def read_frame(
@@ -107,7 +109,7 @@ def read_frame(
 
     Rows of totals stay, since in a table of counts they may be data.
     """
-    from onomast.workspace import workspace
+    from onomast.core.workspace import workspace
 
     with workspace() as (con, workdir):
         reading = Reading(encoding, sheet, quoting, is_header, is_side_file)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.tables import Reading, is_empty
 from onomast.tables.header import find_header
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.io.stata import StataMissingValue, StataWriterUTF8
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 
 AS_STORED = {"convert_categoricals": False, "convert_dates": False}
 # The kinds of date that are shown as dates: the unit that each counts from 1960, and its step.

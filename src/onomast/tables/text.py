@@ -12,8 +12,8 @@ from typing import Any, TextIO
 
 import duckdb
 
-from onomast.errors import OnomastError
-from onomast.quoting import file_literal, literal
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import file_literal, literal
 from onomast.tables import BLANKS, MAX_CELL, Origin, Reading, Table, check_width, is_empty
 from onomast.tables.asides import HEADING
 from onomast.tables.header import ROWS_SEARCHED, find_header

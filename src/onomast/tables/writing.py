@@ -4,16 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from onomast.errors import OnomastError
-from onomast.quoting import file_literal, identifier, literal
-from onomast.scratch import private_folder
+from onomast.core.errors import OnomastError
+from onomast.core.quoting import file_literal, identifier, literal
 from onomast.tables import Table, distinct_headers, file_format
 
 # Probabilities seldom repeat, so the search for a dictionary is cut short.
@@ -35,18 +33,6 @@ def check_output(path: Path, inputs: list[Path]) -> None:
         raise OnomastError(f"There is no folder {path.parent}. Create it first.")
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A private draft, which takes the place of `path` only if the block ends well."""
-    target = path.resolve()
-    with private_folder(target.parent, ".onomast-") as folder:
-        draft = Path(folder, path.name)
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-
-
 def write_in_order(
     con: duckdb.DuckDBPyConnection,
     table: Table,
@@ -62,7 +48,7 @@ def write_in_order(
     """
     columns = [f"c{i}" for i in range(len(table.headers))] + added
     headers = distinct_headers(table.headers + added)
-    notes = _notes(con, table) if is_final else {}
+    notes = {"pandas": table.pandas_note} if is_final and table.pandas_note else {}
     if n_records <= MOST_SORTED or not _types(con, table) <= ARROW_TYPES:
         renamed = ", ".join(
             f"{c} as {identifier(h)}" for c, h in zip(columns, headers, strict=True)
@@ -87,8 +73,7 @@ def needs_converting(con: duckdb.DuckDBPyConnection, table: Table, path: Path) -
     if file_format(path) != "parquet":
         return True
     return table.format == "parquet" and (
-        not _types(con, table) <= PLAIN_TYPES
-        or "categorical" in _notes(con, table).get("pandas", "")
+        not _types(con, table) <= PLAIN_TYPES or "categorical" in table.pandas_note
     )
 
 
@@ -140,12 +125,3 @@ def _text_options(path: Path, headers: list[str], is_empty: bool) -> str:
         f"format csv, header false, delim {literal(separator)}, prefix {literal(header)}, "
         f"suffix {literal(chr(10))}, compression {'gzip' if name.endswith('.gz') else 'none'}"
     )
-
-
-def _notes(con: duckdb.DuckDBPyConnection, table: Table) -> dict[str, str]:
-    """Carries over the note from which pandas restores its index and column types."""
-    if table.format != "parquet":
-        return {}
-    notes = f"parquet_kv_metadata({file_literal(table.original)})"
-    found = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchone()
-    return {"pandas": found[0]} if found else {}

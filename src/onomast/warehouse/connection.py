@@ -1,7 +1,6 @@
 """dbt in this process, so that its connections can also carry rows in and out."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,21 +8,18 @@ from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.factory import FACTORY
-from dbt.cli.main import dbtRunner
 from dbt.cli.resolvers import default_profiles_dir
 from dbt_common.exceptions import DbtRuntimeError
 
-from onomast.dbt_runner import QUIET_FLAGS, dbt_error
-from onomast.errors import OnomastError
-from onomast.project import PROJECT
-from onomast.settings import Settings
+from onomast.backends.dbt_runner import invoke
+from onomast.core.errors import OnomastError
+from onomast.core.project import PROJECT
+from onomast.core.settings import Settings
 from onomast.warehouse.postgres import PostgresTransfer
 from onomast.warehouse.spark import SparkTransfer
 from onomast.warehouse.transfer import Transfer
 
 TRANSFERS: dict[str, type[Transfer]] = {"postgres": PostgresTransfer, "spark": SparkTransfer}
-# The events in which dbt says what went wrong.
-FAULTS = ("DebugCmdResult", "RunResultError", "RunningOperationCaughtError")
 
 
 class Connection:
@@ -33,7 +29,7 @@ class Connection:
         profiles = settings.profiles_dir or os.environ.get("DBT_PROFILES_DIR")
         self._workdir = workdir
         self._flags = [
-            *(*QUIET_FLAGS, "--log-level", "none", "--log-path", str(workdir / "logs")),
+            *("--log-path", str(workdir / "logs")),
             *("--profiles-dir", str(profiles or default_profiles_dir())),
             *("--profile", str(settings.profile)),
             *(("--target", settings.target) if settings.target else ()),
@@ -68,24 +64,7 @@ class Connection:
         listeners: Sequence[Callable[[Any], None]] = (),
     ) -> Any:
         """Run a dbt command, and return its result. `listeners` hear each of its events."""
-        faults: list[str] = []
-
-        def note_faults(event: Any) -> None:
-            if event.info.name in FAULTS:
-                faults.append(event.info.msg)
-
-        done = dbtRunner(manifest, [note_faults, *listeners]).invoke([*arguments, *self._flags])
-        if isinstance(done.exception, KeyboardInterrupt):
-            raise done.exception
-        if not done.success:
-            output = "\n".join(dict.fromkeys(faults)) or str(done.exception)
-            if missing := re.search(r"Could not find adapter type (\w+)", output):
-                raise OnomastError(
-                    f"dbt-{missing[1]} is not installed. Install it, or onomast with the extra "
-                    "[postgres] or [spark]."
-                )
-            raise dbt_error(output)
-        return done.result
+        return invoke([*arguments, *self._flags], manifest, listeners)
 
 
 @contextmanager

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 
-from onomast.quoting import identifier
-from onomast.settings import Settings
-from onomast.study.folder import DATABASE
+from onomast.core.project import DATABASE
+from onomast.core.quoting import identifier
+from onomast.core.settings import Settings
 from onomast.warehouse.connection import Connection, connect
 
 

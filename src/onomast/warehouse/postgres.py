@@ -9,7 +9,7 @@ from typing import Any
 from dbt.adapters.contracts.connection import Connection
 from pyarrow import csv
 
-from onomast.errors import OnomastError
+from onomast.core.errors import OnomastError
 from onomast.warehouse.transfer import Transfer
 
 

@@ -1,0 +1,1 @@
+"""The doors for Python: `impute`, `run` and `fit`."""

@@ -1,0 +1,1 @@
+"""dbt, and the cache of what it builds once."""

@@ -1,0 +1,111 @@
+"""Runs dbt on a DuckDB file in a process of its own, which starts from a kept parse."""
+
+import gc
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from onomast.backends.dbt_runner import GRAPH_SETTINGS, invoke, vars_flag
+from onomast.core.errors import OnomastError
+from onomast.core.files import whole_file
+from onomast.core.project import DATABASE, PROJECT
+
+PARSED = Path("target", "partial_parse.msgpack")
+PARENT_LOCK = "parent.lock"
+REFUSAL = "refusal.txt"
+
+
+def run_dbt(
+    arguments: Sequence[str], variables: Mapping[str, Any], workdir: Path, kept: Path | None = None
+) -> None:
+    """Run a dbt command on `workdir`/onomast.duckdb. Nothing is written to the project.
+
+    dbt starts from the parsed project in the file `kept`, if it finds that still current.
+    """
+    flags = [
+        *("--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--target", "duckdb"),
+        *("--target-path", str(workdir / "target"), "--log-path", str(workdir / "logs")),
+    ]
+    # A parse holds the paths of the seeds, and dbt would not see that the project had moved.
+    graph = {name: variables[name] for name in GRAPH_SETTINGS if name in variables}
+    job = {
+        "parse": ["parse", *vars_flag(graph | {"home": str(PROJECT)}), *flags, "--partial-parse"],
+        "command": [*arguments, *vars_flag(variables), *flags],
+        "kept": kept and str(kept),
+    }
+    (workdir / "job.json").write_text(json.dumps(job))
+    # Variables meant for the user's own dbt project must not steer this one.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("DBT_")}
+    # The path is relative, since dbt parses again whenever it changes.
+    environment |= {"DO_NOT_TRACK": "1", "ONOMAST_DATABASE": DATABASE}
+    command = [sys.executable, "-P", "-m", __name__]
+    with FileLock(workdir / PARENT_LOCK):
+        done = subprocess.run(
+            command, env=environment, cwd=workdir, stdin=subprocess.DEVNULL, capture_output=True
+        )
+    if (workdir / REFUSAL).exists():
+        raise OnomastError((workdir / REFUSAL).read_text(encoding="utf-8"))
+    if done.returncode:
+        raise OnomastError(f"dbt stopped:\n{done.stderr.decode(errors='replace')[-2000:]}")
+
+
+def main(parse: list[str], command: list[str], kept: str | None) -> None:
+    """What the other process does."""
+    gc.set_threshold(100_000)  # dbt makes many small objects, and keeps them
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    manifest = None
+    try:
+        if kept:
+            PARSED.parent.mkdir(exist_ok=True)
+            with suppress(OSError):
+                _restore(Path(kept))
+            manifest = invoke(parse)
+            with suppress(OSError):  # a cache may be read-only
+                _keep(Path(kept))
+        invoke(command, manifest)
+    except OnomastError as error:
+        Path(REFUSAL).write_text(str(error), encoding="utf-8")
+    gc.freeze()  # or Python would search all those objects on its way out
+
+
+def _end_with_parent() -> None:
+    """The parent's lock ends when it dies, however it is killed, and dbt must not build on.
+
+    A pipe would tell that too, but on Windows a thread that waits on stdin can stop any DLL from
+    loading (numpy issue 24290).
+    """
+    with FileLock(PARENT_LOCK).acquire(poll_interval=0.25):
+        os._exit(1)
+
+
+def _restore(kept: Path) -> None:
+    """dbt would take a damaged parse for the project's SQL, so the file begins with a digest."""
+    digest, _, parse = kept.read_bytes().partition(b"\n")
+    if digest == _digest(parse):
+        PARSED.write_bytes(parse)
+
+
+def _keep(kept: Path) -> None:
+    """Other runs may be reading the file, so it is replaced whole."""
+    parse = PARSED.read_bytes()
+    content = _digest(parse) + b"\n" + parse
+    if not (kept.exists() and kept.read_bytes() == content):
+        with whole_file(kept) as draft:
+            draft.write_bytes(content)
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+if __name__ == "__main__":
+    main(**json.loads(Path("job.json").read_text()))

@@ -1,8 +1,0 @@
-"""Where the dbt project lies."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).resolve().parent
-
-# A wheel carries the project inside the package; a checkout has it at the root.
-PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]

@@ -1,0 +1,1 @@
+"""What a finished study gives: its folder, checks and report."""

@@ -1,0 +1,1 @@
+"""A pack as it is stored: its manifest, groups and tables."""
