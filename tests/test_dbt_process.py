@@ -19,14 +19,14 @@ import os, pathlib, time, types
 from filelock import FileLock
 
 class dbtRunner:
-    def __init__(self, manifest): pass
+    def __init__(self, manifest, listeners): pass
 
     def invoke(self, arguments):
         with FileLock("building"):
             stdin = os.read(0, 1)
             pathlib.Path("started").write_bytes(stdin)
             time.sleep(float(os.environ["SECONDS_TO_BUILD"]))
-        return types.SimpleNamespace(success=True, result=None)
+        return types.SimpleNamespace(success=True, exception=None, result=None)
 """
 
 
@@ -34,7 +34,6 @@ class dbtRunner:
 def start(tmp_path):
     (cli := tmp_path / "stand_in" / "dbt" / "cli").mkdir(parents=True)
     (cli.parent / "__init__.py").touch()
-    (cli / "exceptions.py").write_text("DbtUsageException = Exception")
     (cli / "main.py").write_text(DBT)
     paths = os.pathsep.join([str(cli.parents[1]), *(str(Path(p).resolve()) for p in sys.path)])
     parents = []

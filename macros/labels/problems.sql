@@ -18,18 +18,20 @@
 
     unread as (select * from answers where is_unread),
 
+    strange as (select * from unread where likely is null and {{ onomast.yes_or_no('lower(cell)') }} is null),
+
     {# In the wrong column, most values are unknown, and even a few may be people's names. #}
     private as (
         select profiles.column_id
-        from ({{ onomast.column_profiles('unread') }}) as profiles
+        from ({{ onomast.column_profiles('strange') }}) as profiles
         inner join (select column_id, count(*) as n from answers group by column_id) as sizes
             on profiles.column_id = sizes.column_id
-        where n_distinct > 40 or people > 0.2 or (names > 0.2 or places > 0.2) and n_distinct > 0.5 * sizes.n
+        where people > 0.2 or (names > 0.2 or places > 0.2) and n_distinct > 0.5 * sizes.n
     )
 
     select
         'The ' || unread.column_id || ' column has ' || case
-            when max(private.column_id) is not null
+            when count(*) > 40 or max(private.column_id) is not null
                 then cast(count(*) as {{ dbt.type_string() }}) || ' different values that are not labels, and may be names. '
                 || 'Check that it is the right column, or map each with --label VALUE=GROUP.'
             else 'values that are not recognised: "'

@@ -12,6 +12,7 @@ unit_tests:
         onomast.pack: {groups: [{slug: white}, {slug: black}, {slug: asian}]}
       vars: {onomast_outcomes: [y], onomast_controls: [], onomast_reference: null, onomast_min_cell: 11}
     given:
+      - {input: ref('int_records__analysed'), rows: []}
       - input: ref('int_disparities__weighted')
         format: csv
         rows: |
@@ -41,6 +42,7 @@ unit_tests:
     config: *on_defaults
     overrides: *plain
     given:
+      - {input: ref('int_records__analysed'), rows: []}
       - input: ref('int_disparities__weighted')
         rows: []
       - input: ref('int_disparities__modelled')

@@ -78,7 +78,7 @@ models:
       - {name: p_after_first_other, description: *p_after_first}
 
 unit_tests:
-  - name: evidence_multiplies_and_a_zero_rules_out
+  - name: log_evidence_adds_up_and_a_zero_rules_out
     description: >
       In logs, the place and LEE give white -1 - 3 and Asian -3 - 1: a half each. ANN rules out Asian,
       so white has it all. A business, and a placeholder, keep the place's own probabilities: Black
@@ -113,6 +113,14 @@ unit_tests:
         rows:
           - {lookup_level: zip, lookup_key: "4401", place_level: zip, level_position: 1, log_textbook_white: -1, log_textbook_black: -1000, log_textbook_asian: -3}
           - {lookup_level: "~", lookup_key: "", place_level: none, level_position: 2, log_textbook_white: -1, log_textbook_black: -1, log_textbook_asian: -1000}
+      - input: ref('ref_name_matches')
+        format: csv
+        rows: |
+          last_found,first_found,middle_found,name_match
+          0,0,0,none
+          1,0,0,last
+          1,1,0,last+first
+          -1,-1,-1,business
       - {input: ref('ref_nation'), rows: [{n_people: 1}]}
       - {input: ref('ref_unlisted_names'), rows: []}
       - {input: ref('ref_common_surnames'), rows: []}

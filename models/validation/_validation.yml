@@ -213,6 +213,7 @@ models:
       - *gap
       - *gap_se
       - {name: is_within_noise, description: Whether the gap is at most two standard errors.}
+      - {name: is_simplest, description: Whether it is the simplest of our methods that are within noise.}
 
 unit_tests:
   - name: results_leave_full_only_when_enough_labels_show_it_is_worse
@@ -227,16 +228,15 @@ unit_tests:
       - input: ref('int_methods__compared')
         format: csv
         rows: |
-          dataset,method,complexity,n,is_within_noise
-          tie,bisg,3,500,true
-          tie,full,6,500,true
-          few,bisg,3,29,true
-          few,full,6,29,false
-          won,birdie,,30,true
-          won,surname,1,30,false
-          won,bisg,3,30,true
-          won,full,6,30,false
-          won,learned,7,30,true
+          dataset,method,n,is_within_noise,is_simplest
+          tie,bisg,500,true,true
+          tie,full,500,true,false
+          few,bisg,29,true,true
+          few,full,29,false,false
+          won,surname,30,false,false
+          won,bisg,30,true,true
+          won,full,30,false,false
+          won,learned,30,true,false
     expect:
       rows:
         - {dataset: tie, method: full}
@@ -334,15 +334,15 @@ unit_tests:
       - input: ref('int_methods__compared')
         format: csv
         rows: |
-          dataset,method,complexity,n,log_loss_gap,is_within_noise
-          tie,surname,1,100,0.5,false
-          tie,geography,2,100,0.01,true
-          tie,full,6,100,0,true
-          tie,tool,,100,-0.01,true
-          lost,full,6,100,0,true
-          lost,tool,,100,-0.5,false
-          gaps,full,6,100,0,true
-          gaps,tool,,99,-0.5,false
+          dataset,method,n,log_loss_gap,is_within_noise,is_simplest
+          tie,surname,100,0.5,false,false
+          tie,geography,100,0.01,true,true
+          tie,full,100,0,true,false
+          tie,tool,100,-0.01,true,false
+          lost,full,100,0,true,true
+          lost,tool,100,-0.5,false,false
+          gaps,full,100,0,true,true
+          gaps,tool,99,-0.5,false,false
       - input: ref('classification')
         format: csv
         rows: |

@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from onomast.core.roles import find_roles
+import onomast
 from onomast.engine import open_engine
+from onomast.tables.reading import open_frame
 
 # First, middle and last name: as typed, then as they must be looked up.
 NAMES = {
@@ -38,6 +40,13 @@ NAMES = {
     "John Doe": ("John||Doe", "- - -"),
     "a real Doe": ("Comfort||Doe", "COMFORT - DOE"),
     "exported nulls": ("NULL|NULL|NULL", "- - -"),
+    "a spreadsheet's errors": ("#VALUE!|#DIV/0!|#NULL!", "- - -"),
+    "a title written out": ("Doctor Leon||Bell", "LEON - BELL"),
+    "a suffix written out": ("Paulo||Barbosa Filho", "PAULO - BARBOSA"),
+    "titles and suffixes that are names": ("Pastor||Senior", "PASTOR - SENIOR"),
+    "a first name that is a suffix": ("Junior||Judge Bell", "JUNIOR - JUDGEBELL"),
+    "a stand-in cut in two": ("Not||Provided", "- - -"),
+    "a joining word as a middle name": ("Ana|de la|Rosa", "ANA - ROSA"),
     "numbers": ("12345||--", "- - -"),
     **{
         f"no middle name: {none}": (f"Ann|{none}|Bell", "ANN - BELL")
@@ -83,6 +92,22 @@ FULL_NAMES = {
     "Leon Bell dba Acme LLC": "LEON - BELL",
     "Jane Doe": "- - -",
     "Unknown Tenant": "- - -",
+    "TAXPAYER OF 12 OAK ST": "- - -",
+    "Property Owner": "- - -",
+    "Owner of Record": "- - -",
+    "NOT ON FILE": "- - -",
+    "No Name": "- - -",
+    "#NUM!": "- - -",
+    "Leon Bell or current resident": "LEON - BELL",
+    "Leon Bell Junior": "LEON - BELL",
+    "Bell Junior, Leon": "LEON - BELL",
+    "Bell, Leon Senior": "LEON - BELL",
+    "Leon Bell the Third": "LEON - BELL",
+    "Leon Senior": "LEON - SENIOR",
+    "Leon T Senior": "LEON T SENIOR",
+    "Judge Leon Bell": "LEON - BELL",
+    "Reverend Bell": "- - BELL",
+    "Judge, Leon Tom": "LEON TOM JUDGE",
 }
 BUSINESSES = ["Oak Rentals", "Bell & Sons", "Acme, L.L.C.", "City of Troy", "First Union Bank"]
 PEOPLE = ["Church", "Banks", "Co", "Lincoln", "Price"]
@@ -109,6 +134,38 @@ PLACES = [
     ({"county": "Baltimore", "state": "MD"}, "state:24"),
     ({"county": "12025"}, "county:12086"),
     ({"county": "09110"}, "state:09"),
+    ({"county": "City of Baltimore", "state": "MD"}, "county:24510"),
+    ({"county": "County of Baltimore", "state": "MD"}, "county:24005"),
+    ({"county": "Cook Co.", "state": "IL"}, "county:17031"),
+    ({"county": "Cook County, Illinois"}, "county:17031"),
+    ({"county": "Brooklyn", "state": "NY"}, "county:36047"),
+    ({"county": "Sainte Genevieve", "state": "MO"}, "county:29186"),
+    ({"county": "Orleans County", "state": "LA"}, "county:22071"),
+    ({"tract": "09110501500"}, "tract:09003501500"),
+    ({"tract": "5015.00", "county": "110", "state": "CT"}, "tract:09003501500"),
+    ({"block_group": "091105015001"}, "block_group:090035015001"),
+    ({"tract": "Census Tract 301", "county": "36047"}, "tract:36047030100"),
+    ({"tract": "201.1", "county": "06059"}, "county:06059"),
+    ({"zip": "28001", "state": "Madrid"}, None),
+    ({"zip": "19104", "state": "Penn."}, "zip:19104"),
+    ({"zip": "19104", "state": "unknown"}, "zip:19104"),
+    ({"zip": "19104", "state": "NJ"}, "zip:19104"),
+    ({"zip": "6010", "state": "WA", "country": "Australia"}, None),
+    ({"zip": "19104", "country": "U.S.A."}, "zip:19104"),
+    ({"zip": "00926", "country": "Puerto Rico"}, "zip:00926"),
+    ({"zip": "19104", "state": "PA", "country": "Mexico"}, "zip:19104"),
+    ({"address": "1 Oak St, Philadelphia, Pa. 19104-2204, USA"}, "zip:19104"),
+    ({"address": "1 Oak St\nBoston MA 02116"}, "zip:02116"),
+    ({"address": "1 Oak St, Akron, Ohio"}, "state:39"),
+    ({"address": "19104 Oak Rd, Houston TX"}, "state:48"),
+    ({"address": "1 Oak St, Houston, TX 99999"}, "state:48"),
+    ({"address": "1 Oak St, Boston, MA 02116", "zip": "19104"}, "zip:19104"),
+    ({"address": "1 Oak St, Rear", "zip": "19104"}, "zip:19104"),
+    ({"address": "PO Box 19104"}, None),
+    ({"address": "12 Oak Ct"}, None),
+    ({"address": "Apt 4, 12 Oak Ct"}, None),
+    ({"address": "12 Oak St, NE"}, None),
+    ({"address": "Calle Mayor 5, 28001 Madrid"}, None),
     ({"tract": "1001020100", "zip": "19104"}, "tract:01001020100"),
     ({"tract": "1400000US01001020100"}, "tract:01001020100"),
     ({"tract": "0201.00", "county": "001", "state": "AL"}, "tract:01001020100"),
@@ -122,8 +179,8 @@ PLACES = [
 
 def found(rows):
     with open_engine() as engine:
-        table = engine.open(pd.DataFrame(rows, dtype="string"))
-        roles = find_roles(table.headers, {}, (), engine.manifest)
+        table = open_frame(engine.con, pd.DataFrame(rows, dtype="string"), "source")
+        roles = {"full_name" if header == "name" else header: header for header in table.headers}
         result = engine.con.sql(engine.scored(table, roles, evidence=True)).order("record_id").df()
     keys = result[["first_key", "middle_key", "last_key"]].astype("string").fillna("-")
     return result.assign(keys=keys.agg(" ".join, axis=1))
@@ -175,6 +232,32 @@ def test_double_and_unlisted_names_are_scored_by_what_they_hold():
     assert result["p_black"][4] > 0.5
 
 
+@pytest.mark.parametrize(
+    ("group", "first", "second"),
+    [("asian", "Ha", "Le"), ("asian", "Li", "Chen"), ("hispanic", "Cruz", "Quintanilla")],
+)
+def test_two_surnames_that_agree_count_for_no_less_than_either(group, first, second):
+    *alone, both = found({"last_name": [first, second, f"{first}-{second}"]})[f"p_{group}"]
+    assert both >= max(alone) - 1e-9
+
+
+def test_a_joining_word_is_no_surname():
+    p = found({"last_name": ["Zamudio Quiroga", "Zamudio de Quiroga", "Zamudio vda. de Quiroga"]})
+    assert p["p_hispanic"].round(12).nunique() == 1
+
+
+@pytest.mark.parametrize("method", ["surname", "bisg", "bifsg"])
+def test_the_textbook_methods_take_the_first_listed_part(method):
+    typed = ["Ruiz-Smith", "Smith Ruiz", "Xqzw-Ruiz", "de la Rosa Smith", "Xqzw-Wqzx"]
+    read = ["Ruiz", "Smith", "Ruiz", "Delarosa", "Xqzw"]
+    double, single = (
+        onomast.impute(pd.DataFrame({"last_name": names, "zip": "19104"}), method)
+        for names in (typed, read)
+    )
+    pd.testing.assert_frame_equal(double.filter(regex="^p_"), single.filter(regex="^p_"))
+    assert list(double["name_match"]) == ["last_parts"] * 4 + ["last_unlisted"]
+
+
 def test_a_middle_name_may_be_a_surname():
     result = found({"last_name": ["Martin"] * 2, "middle_name": [None, "Villarreal"]})
     assert result["name_match"][1] == "last+middle"
@@ -185,4 +268,11 @@ def test_every_reported_case_is_right(shared):
     cases = [shared / "cases" / "check_cases.py", shared / "cases" / "names_and_places.csv"]
     command = [sys.executable, "-m", "onomast", "impute", "{in}", "-o", "{out}"]
     done = subprocess.run([sys.executable, *cases, "--", *command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_every_reported_fault_is_mended(shared):
+    folder, command = shared / "faults", Path(sys.executable).with_name("onomast")
+    check = [sys.executable, folder / "check_faults.py", folder, command]
+    done = subprocess.run(check, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

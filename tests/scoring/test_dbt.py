@@ -12,7 +12,7 @@ import pandas as pd
 
 import onomast
 from onomast.core.project import PROJECT
-from onomast.engine import SQL_METHODS
+from onomast.core.settings import SQL_METHODS
 
 
 def test_dbt_build_passes_is_documented_and_agrees_with_the_api(tmp_path):

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import onomast
-from onomast.core.roles import NAME_ROLES, PLACE_ROLES, find_roles
+from onomast.core.roles import NAME_ROLES, PLACE_ROLES
 from onomast.engine import SQL_METHODS
+from onomast.records.columns import Profile, find_roles
 from onomast.reference.manifest import read_manifest
 
 WORDS = [
@@ -110,8 +111,12 @@ def test_any_text_is_scored(cells):
     )
 )
 def test_any_headers_give_distinct_columns_or_a_clear_refusal(headers):
+    def look(columns):
+        return dict.fromkeys(columns, Profile(9, 9, 1, 1, people=1))
+
+    headers = list(dict.fromkeys(headers))
     try:
-        roles = find_roles(headers, {}, (), read_manifest("us"))
+        roles = find_roles(headers, {}, (), read_manifest("us"), look)
     except onomast.OnomastError as error:
         assert "could each be" in str(error)
     else:

@@ -3,7 +3,7 @@ import pytest
 
 from onomast import OnomastError
 from onomast.api.inputs import stage_inputs
-from onomast.api.variables import StudyOptions
+from onomast.core.settings import Settings
 from onomast.engine import open_engine
 
 
@@ -13,9 +13,9 @@ def test_each_input_may_have_its_own_encoding(tmp_path):
     sources["old"].write_text("surname\nMuñoz\n", encoding="cp1252")
 
     def surnames(encoding):
-        options, database = StudyOptions(encoding=encoding), tmp_path / "work.duckdb"
+        settings, database = Settings(encoding=encoding), tmp_path / "work.duckdb"
         with open_engine() as engine:
-            stage_inputs(engine, sources, options, options.settings(tmp_path), database, print)
+            stage_inputs(engine, sources, settings, database)
         with duckdb.connect(database) as con:
             return set(con.sql('select "onomast role last_name" from onomast_records').fetchall())
 

@@ -2,20 +2,24 @@ import json
 
 import pandas as pd
 import pytest
-from onomast.labels import with_labels
 
 from onomast import OnomastError
 from onomast.core.roles import LABEL_ROLES
 from onomast.engine import open_engine
+from onomast.records.labels import read_labels, with_labels
+from onomast.tables.reading import open_frame
 
 
 def reader(pack):
     with open_engine(pack) as engine:
 
-        def read(label_map=None, **columns):
-            table = engine.open(pd.DataFrame(columns))
-            roles = {role: role for role in LABEL_ROLES if role in columns}
-            rows = with_labels(engine, f"from {table.view}", table, roles, label_map or {})
+        def read(label_map=None, headers=None, **columns):
+            roles = {
+                role: (headers or {}).get(role, role) for role in LABEL_ROLES if role in columns
+            }
+            table = open_frame(engine.con, pd.DataFrame(columns).rename(columns=roles), "source")
+            read.notes = read_labels(engine, table, roles, label_map or {})
+            rows = with_labels(f"from {table.view}", table, roles)
             labels = f"select group_label, race_label, is_hispanic from ({rows}) order by record_id"
             return engine.con.execute(labels).fetchall()
 
@@ -132,3 +136,68 @@ def test_another_country_has_its_own_spellings_and_codes(tmp_path):
         assert [row[0] for row in found] == ["maori", "maori", "chinese", "asian", None, "asian"]
         with pytest.raises(OnomastError, match="Hispanic"):
             read(race=["Hispanic"])
+
+
+def test_a_cell_may_hold_several_answers(read):
+    cases = {
+        "White; Black or African American": "other",
+        "Black/African American, White": "other",
+        "Asian | Hispanic or Latino": "hispanic",
+        "Hispanic, Latino or Spanish origin; White": "hispanic",
+        "Chinese and Filipino": "asian",
+        '["White", "Asian"]': "other",
+        "White; Unknown;": "white",
+        "W,B": "other",
+    }
+    assert [group for group, *_ in read(race_ethnicity=list(cases))] == list(cases.values())
+    with pytest.raises(OnomastError, match='"W/M"'):
+        read(race_ethnicity=["W/M", "White", "Black"])
+
+
+def test_standard_codes_and_wordings_are_known(read):
+    cases = [
+        ("2106-3", "2186-5", "white"),
+        ("2054-5^Black or African American^CDCREC", "N", "black"),
+        ("2047-9", "2186-5", "asian"),
+        ("1002-5", "2148-5", "hispanic"),
+        ("ASKU", "Ethnicity Not Available", None),
+        ("2 or more minority races", "Not Hispanic or Latino", "other"),
+        ("Eskimo & Aleut", "Unknown/NotStated", None),
+        ("Unanswered", "Puerto Rican", "hispanic"),
+        ("White (Not Hispanic or Latino) (United States of America)", "", "white"),
+    ]
+    race, ethnicity, groups = map(list, zip(*cases, strict=True))
+    assert [group for group, *_ in read(race=race, ethnicity=ethnicity)] == groups
+
+
+def test_bare_codes_are_read_only_under_their_own_form_s_headers(read):
+    answers = {"race": ["5", "3", "22", "6", "5"], "ethnicity": ["2", "2", "2", "3", "11"]}
+    hmda = {"race": "applicant_race-1", "ethnicity": "Applicant Ethnicity 1"}
+    groups = [group for group, *_ in read(headers=hmda, **answers)]
+    assert groups == ["white", "black", "asian", None, "hispanic"]
+    with pytest.raises(OnomastError, match="not recognised"):
+        read(**answers)
+
+
+def test_middle_eastern_answers_count_as_white_and_that_is_told(read):
+    assert read(race_ethnicity=["Middle Eastern or North African"])[0][0] == "white"
+    assert "2020 census" in read.notes[0]
+    read(race_ethnicity=["White"])
+    assert read.notes == []
+    assert read({"MENA": "other"}, race_ethnicity=["MENA"])[0][0] == "other"
+    assert read.notes == []
+
+
+def test_an_unknown_value_gets_its_likely_label(read):
+    known = ["White", "Black", "Asian", "Other"]
+    with pytest.raises(OnomastError) as error:
+        read(race_ethnicity=[*known, "Whtie", "Non-Hispanic origin person", "Pt refused it"])
+    for label in "Whtie=white", "Non-Hispanic origin person=not_hispanic", "Pt refused it=unknown":
+        assert f'--label "{label}"' in str(error.value)
+
+
+@pytest.mark.parametrize("names", [["Kowalski", "White", "Tran"], ["Ann Kowalski"]])
+def test_a_column_of_names_is_never_quoted(read, names):
+    with pytest.raises(OnomastError, match="may be names") as error:
+        read(race=names)
+    assert "Kowalski" not in str(error.value)

@@ -1,4 +1,4 @@
-"""What `run` refuses before it starts dbt."""
+"""What `run` refuses."""
 
 import pandas as pd
 import pytest
@@ -29,8 +29,8 @@ RECORDS = pd.DataFrame(
         (RECORDS, {"by": "Surname"}, "holds names"),
         (RECORDS, {"by": "surname", "ignore": "surname"}, "holds names"),
         (RECORDS, {"key": "surname"}, "holds names"),
-        (RECORDS, {"race": "label", "outcomes": "label"}, "holds labels"),
-        (RECORDS, {"race": "label", "features": "label:category"}, "a label"),
+        (RECORDS.assign(label="W"), {"race": "label", "outcomes": "Label"}, "holds labels"),
+        (RECORDS, {"outcomes": "id:binary"}, 'the type "binary"'),
         (RECORDS, {"key": "id"}, "blank or repeated in 1 records"),
         (RECORDS, {"weight": "w"}, "first: record 2"),
         (RECORDS, {"weight": "zero"}, "is zero"),

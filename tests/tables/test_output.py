@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from onomast.core.workspace import workspace
+from onomast.tables import Reading
 from onomast.tables.reading import open_table
 from onomast.tables.writing import write_in_order
 
@@ -50,7 +51,7 @@ def test_a_large_file_keeps_its_order(impute, large):
 @pytest.mark.parametrize("order", ["hash(record_id)", "hash(record_id // 999), record_id"])
 def test_rows_that_lose_their_order_regain_it(large, tmp_path, order):
     with workspace() as (con, workdir):
-        table = open_table(con, large, "source", workdir)
+        table = open_table(con, large, "source", workdir, Reading())
         shuffled = f"select *, 1 as one from source order by {order}"
         written = write_in_order(con, table, ROWS, shuffled, ["one"], tmp_path / "out.parquet")
         assert con.sql(f"select c0::int from {written}").fetchall() == [(i,) for i in range(ROWS)]

@@ -220,8 +220,9 @@ def _places(
         ]
         rivals = [h for h in rivals if not h.says("4|plus|ext")] or rivals
         best = [header for header in rivals if ranks[header] == min(map(ranks.__getitem__, rivals))]
-        if len({header.qualifier for header in best}) > 1:
-            raise _choose(best, role.replace("_", " "))
+        twins = [h for h in headers if squash(h.text) in {squash(b.text) for b in best[:1]}]
+        if len({header.qualifier for header in best}) > 1 or len(twins) > 1:
+            raise _choose(max(best, twins, key=len), role.replace("_", " "))
         found |= {role: max(best, key=fits.__getitem__).text} if best else {}
     return found
 

@@ -24,6 +24,8 @@ from onomast.tables.asides import leave_out_asides
 from onomast.tables.reading import open_frame, open_table
 
 CELLS_SAMPLED = 20_000
+# The share of all people who bear a common first name.
+COMMON = 2e-6
 
 log = logging.getLogger("onomast")
 
@@ -208,7 +210,7 @@ def _looker(engine: Engine, table: Table) -> Look:
 
 def _usable(engine: Engine, roles: Mapping[str, str], rows: Table) -> str:
     """A query for the rows that have a name or a place. A note in a column of names is neither,
-    unless the pack lists both a first name and a surname in it."""
+    unless it holds a common first name and a listed surname."""
     evidence = {role: roles[role] for role in NAME_ROLES + PLACE_ROLES if role in roles}
     names = ", ".join(f"trim(d.{rows.column(roles[r])}::varchar)" for r in NAME_ROLES if r in roles)
     return f"""
@@ -217,7 +219,11 @@ def _usable(engine: Engine, roles: Mapping[str, str], rows: Table) -> str:
         join {rows.view} as d on s.record_id = d.record_id
         where s.place_id is not null or case
             when (d.is_total or d.is_note) and list_contains([{names}]::varchar[], d.lead)
-                then s.name_match ~ 'last[+]first([+].*)?'
+                then d.lead !~ '.*[:0-9].*' and s.name_match not like 'last_unlisted%'
+                    and s.first_key in (
+                        select name_key from ref_names where kind = 'first'
+                        qualify n_people > {COMMON} * sum(n_people) over ()
+                    )
             else s.name_match <> 'none'
         end
     """

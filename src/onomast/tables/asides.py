@@ -23,7 +23,7 @@ NOTE = (
     r"(?is)[*†©#].* (?-i:[a-z]+|\d+)\W*|[a-z][a-z ()]{2,30}:(\s.*)?"
     r"|\(?[\d,]+ (row|record|case)s?\b.*"
     r"|page \d+( of \d+)?|\W*end of \w+\W*|(report )?(generated|printed|exported|extracted) .+"
-    r"|(report )?(run|prepared|created) (on|at|by|date)\b.*|(?-i:.*( [a-z]+){3} .*[a-z\d]{4}[.]?)"
+    r"|(report )?(run|prepared|created) (on|at|by|date)\b.*|(?-i:[A-Z]\S* .*( [a-z]+){3}.*)"
 )
 
 log = logging.getLogger("onomast")

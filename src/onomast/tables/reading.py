@@ -93,8 +93,8 @@ def _open_parquet(con: duckdb.DuckDBPyConnection, path: Path, name: str) -> Tabl
         f"select file_row_number + 1 as record_id, * from {rows} as file_rows({cells})"
     )
     notes = f"parquet_kv_metadata({file_literal(path)})"
-    note = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchone()
-    return Table(name, headers, "parquet", path, pandas_note=note[0] if note else "")
+    note = con.execute(f"select decode(value) from {notes} where key = 'pandas'").fetchall()
+    return Table(name, headers, "parquet", path, pandas_note=note[0][0] if note else "")
 
 
 def read_frame(
