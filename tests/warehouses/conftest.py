@@ -34,10 +34,14 @@ AWKWARD = [
     ("", "", "Acme Holdings LLC", "19104"),
     ("", "", "Li, Jones & Ors and Lee", "19104"),
     ("Ann & Bo", "", "Chen", "10002"),
+    ("Doctor Ana", "de la", "Zamudio de Quiroga Junior", "19104"),
+    ("Kim", "#NULL!", "Ha-Le", "19104"),
     ("John", "", "Doe", "99999"),
     ("Two\nLines", "", "Ends Here Jr.\n", "19104\n"),
     (None, None, None, None),
 ]
+ADDRESSES = ["1 Oak St, Boston, Ma. 02116-1001, USA", "19104 Oak Rd\nAkron, Ohio", "PO Box 19104"]
+GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -71,11 +75,21 @@ def records():
     rng = np.random.default_rng(7)
     found["evicted"] = found["evicted"].fillna(pd.Series(rng.choice(["yes", "no"], len(found))))
     found.loc[:5, ["home_zip", "county", "state"]] = [None, "Prince George's County", "md"]
+    found.loc[:2, ["county", "state"]] = None
+    found.loc[3:4, ["county", "state"]] = ["County of Kings", "NY"]
+    found.loc[6, "state"] = "Madrid"
+    found.loc[7:10, "race"] = ["White; Asian", "2054-5", "MENA", "Z"]
     return found.assign(
         filing_id=found.index + 1,
         court=rng.choice(["St. Mary's \\ ${x}", 'Māngere, "old"'], len(found)),
         Rent=rng.gamma(9, 100, len(found)).round(2),
         survey_weight=rng.uniform(0.5, 2, len(found)),
+        household=rng.integers(0, 3_000, len(found)),
+        docket=found.index // 2,
+        term=rng.choice(["month", "year"], len(found)),
+        address=[*ADDRESSES, *[None] * (len(found) - len(ADDRESSES))],
+        tract=[*[None] * 3, "301", "3.01", *[None] * (len(found) - 5)],
+        **{f"tool_{g}": rng.random(len(found)).round(3) for g in GROUPS},
     )
 
 

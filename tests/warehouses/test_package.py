@@ -28,6 +28,10 @@ VARS = """
   onomast_state: state
   onomast_weight: survey_weight
   onomast_by: court
+  onomast_reference: black
+  onomast_tract: tract
+  onomast_address: address
+  onomast_label_map: {Z: other}
 """
 MODELS = {
     "defendants": "{{ config(materialized='view') }} select * from raw.filings",

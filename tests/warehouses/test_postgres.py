@@ -6,11 +6,11 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from onomast.warehouse.options import Warehouse
 
 import onomast
 from benchmarks.comparing import largest_difference
 from onomast.core.errors import OnomastError
+from onomast.core.settings import Settings
 from onomast.packs.store import save_pack
 from onomast.warehouse.connection import connect
 from onomast.warehouse.postgres import PostgresTransfer

@@ -15,9 +15,17 @@ from onomast.reference.store import load_pack
 from tests.repository import ROOT
 
 ENGINES = ["duckdb", "postgres", "spark"]
+TOTALS = str(ROOT / "tests/warehouses/totals.csv")
+# Every option but --model and --method, which rule others out. test_postgres.py has those.
 OPTIONS = [
     *("--key", "filing_id", "--race", "race", "--ethnicity", "ethnicity", "--by", "court"),
     *("--outcome", "evicted", "--outcome", "Rent", "--weight", "survey_weight"),
+    *("--reference", "Black", "--control", "term", "--feature", "term", "--compare", "tool_"),
+    *("--cluster", "household", "--case-id", "docket", "--address", "address", "--tract", "tract"),
+    *("--assume", "county=42101", "--label", "Z=other", "--labels", "observed", "--min-cell", "5"),
+    *("--split-rule", "simple", "--bin-width", "0.25", "--roc-threshold", "0.333", "--note", "A"),
+    *("--display", "Rest=aian,other", "--min-labels", "400", "--ignore", "filing_id"),
+    *("--benchmark", TOTALS, "--rake-to", TOTALS),
 ]
 RECORD_LEVEL = {"probabilities", "completed_records"}
 
@@ -28,7 +36,7 @@ def packs(records, tmp_path_factory):
     pack, folder = load_pack("us"), tmp_path_factory.mktemp("pack")
     places = pack.tables["places"]
     is_wide = places["level"].isin(["state", "county"])
-    pack.tables["places"] = places[is_wide | places["code"].isin(records["home_zip"])]
+    pack.tables["places"] = places[is_wide | places["code"].isin([*records["home_zip"], "36047030100"])]
     for table in "last_names", "first_names":
         pack.tables[table] = pack.tables[table].nlargest(5_000, "white")
     save_pack(pack, folder)
