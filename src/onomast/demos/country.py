@@ -102,7 +102,7 @@ class Country:
 
     def _names(self, kind: str, groups: Ints) -> pd.Series:
         rng, size, stocks = self._rng, self._sizes[kind], groups.copy()
-        for kin in map(GROUPS.index.get_indexer, KIN):
+        for kin in map(GROUPS.index.get_indexer, map(pd.Index, KIN)):
             is_shared = np.isin(groups, kin) & (rng.random(len(groups)) < SHARED)
             stocks[is_shared] = rng.choice(kin, is_shared.sum())
         stocks[rng.random(len(groups)) < GROUPS[kind].to_numpy()[groups]] = 0

@@ -62,7 +62,7 @@ class Feature:
         if self.edges:
             return _numbers(column)[0]
         codes, texts = _distinct(column)
-        levels = pd.Index(self.levels).get_indexer([_digest(text) for text in texts])
+        levels = pd.Index(self.levels).get_indexer(pd.Index([_digest(text) for text in texts]))
         return np.where(levels < 0, np.nan, levels)[codes]
 
     def is_foreign(self, column: pd.Series) -> bool:

@@ -39,7 +39,7 @@ def read_records(
         parts.append(pa.concat_batches([batch.drop_columns(list(evidence))]))
         start += len(batch)
     schema = pa.schema(list(stream.schema)[len(evidence) :])
-    frame = pa.Table.from_batches(parts, schema).to_pandas(split_blocks=True)
+    frame: pd.DataFrame = pa.Table.from_batches(parts, schema).to_pandas(split_blocks=True)
     return pd.concat([pd.DataFrame(values.T, columns=list(evidence), copy=False), frame], axis=1)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from os import PathLike
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ class Totals:
         rows = np.zeros(len(p), np.int64)
         if places is not None:
             codes, values = pd.factorize(places, use_na_sentinel=False)
-            rows = self.shares.index.get_indexer(tidy_codes(pd.Series(values)))[codes]
+            rows = self.shares.index.get_indexer(pd.Index(tidy_codes(pd.Series(values))))[codes]
             if len(rows) and rows.max() < 0:
                 raise OnomastError(
                     f'No value of "{self.by}" in the records has a row in the totals. '
@@ -40,7 +41,8 @@ class Totals:
         raked = p.copy()
         raked[used], misses = rake(p[used], rows[used], self.shares.to_numpy(), weights[used])
         if misses.max() > MAX_MISS:
-            where = f' where "{self.by}" is {self.shares.index[misses.argmax()]}' if self.by else ""
+            worst = self.shares.index[int(misses.argmax())]
+            where = f' where "{self.by}" is {worst}' if self.by else ""
             raise OnomastError(
                 f"The totals cannot be met{where}: a share stays {100 * misses.max():.1f} points "
                 "off, because recorded labels or probabilities of zero rule them out. Check that "
@@ -58,4 +60,4 @@ def read_totals(source: pd.DataFrame | str | PathLike[str], manifest: Manifest) 
             "The totals give more than one set for the same records. Keep one, or one for each "
             "value of a column that the records have too."
         )
-    return Totals(shares.index.name, shares.set_axis(places.array))
+    return Totals(cast("str | None", shares.index.name), shares.set_axis(places.array))

@@ -72,7 +72,7 @@ def _key_columns(table: CountTable, kind: str, levels: Sequence[str]) -> list[st
         # The name may come after the numbers. Any text among them is refused later, as a count.
         first, *texts = table.text_columns()
         return [texts[0] if texts and table.cells[first].str.fullmatch(r"[\d.,]+").all() else first]
-    found = {level: find_column(list(table.cells), level) for level in levels}
+    found = {level: find_column(list(table.cells.columns), level) for level in levels}
     if missing := [level for level, column in found.items() if column is None]:
         raise table.error(f'no column is headed "{missing[0]}"', "Check --level.")
     texts = table.text_columns()
@@ -114,7 +114,7 @@ def _geography(table: CountTable, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd
                 torn,
             )
     codes = cells[[finest, *wider]]
-    codes.columns = [slugify(column) or f"level_{n}" for n, column in enumerate(codes, 1)]
+    codes.columns = [slugify(column) or f"level_{n}" for n, column in enumerate(codes.columns, 1)]
     aliases = {
         alias: code for column in names for alias, code in cells[[column, finest]].to_numpy()
     }

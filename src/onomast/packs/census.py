@@ -5,6 +5,7 @@ import json
 import re
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -101,7 +102,7 @@ def read_b03002(path: Path) -> pd.DataFrame:
     table = _api_reply(text) if text.lstrip().startswith("[") else _summary_file(path, text)
     lines = {
         column: int(line[1] or line[2])
-        for column in table
+        for column in table.columns
         if (line := re.fullmatch(r"B03002_(?:E(\d{3})|(\d{3})E)", column))
     }
     if not set(ACS_LINES) <= set(lines.values()):
@@ -175,9 +176,10 @@ def _segment(archive: zipfile.ZipFile, kind: str, fields: dict[int, str | int]) 
     members = [name for name in archive.namelist() if Path(name).name[2:].startswith(kind)]
     if not members:
         raise ValueError(f"it has no member named like ri{kind}2020.pl")
+    layout: Any = {"sep": "|", "header": None, "encoding": "latin-1", "quoting": csv.QUOTE_NONE}
     with archive.open(members[0]) as member:
-        layout = {"sep": "|", "header": None, "encoding": "latin-1", "quoting": csv.QUOTE_NONE}
-        return pd.read_csv(member, usecols=list(fields), dtype=str, **layout).rename(columns=fields)
+        table: pd.DataFrame = pd.read_csv(member, usecols=list(fields), dtype=str, **layout)
+    return table.rename(columns=fields)
 
 
 def _add_lines(lines: pd.DataFrame, groups: Lines) -> pd.DataFrame:

@@ -69,25 +69,25 @@ class CountTable:
 
     def text_columns(self) -> list[str]:
         """The first column, and any other that is mostly not numbers."""
-        first, *rest = self.cells
+        first, *rest = self.cells.columns
         numbers = {c: self.cells[c].str.match(r"\W*\d").sum() for c in rest}
         return [first, *(c for c in rest if (self.cells[c] != "").sum() > 2 * numbers[c])]
 
     def group_headers(self, keys: Collection[str]) -> dict[str, str]:
         """The columns that are neither `keys` nor the total, each with its group's name."""
-        columns = [c for c in self.cells if c not in keys and squash(c) not in TOTALS]
+        columns = [c for c in self.cells.columns if c not in keys and squash(c) not in TOTALS]
         return {column: AFFIXES.sub("", column.strip()) for column in columns}
 
     def counts(self, keys: Collection[str], manifest: Manifest, may_overlap: bool) -> pd.DataFrame:
         """People by row and slug. `may_overlap` allows a person to be in several groups."""
         slugs = self._slugs(keys, manifest)
-        totals = [c for c in self.cells if c not in keys and c not in slugs]
+        totals = [c for c in self.cells.columns if c not in keys and c not in slugs]
         if len(totals) > 1:
             raise self.error(
                 f'columns "{totals[0]}" and "{totals[1]}" are both totals', "--ignore one."
             )
         numbers = self._numbers([*slugs, *totals])
-        values = numbers[list(slugs)].fillna(0).T.groupby(slugs).sum().T[table_groups(manifest)]
+        values = numbers[list(slugs)].fillna(0).T.groupby(slugs.get).sum().T[table_groups(manifest)]
         if not values.to_numpy().any():
             raise self.error("every count is zero", "Check that it is the right file.")
         if totals:
@@ -128,7 +128,7 @@ class CountTable:
         return {column: str(slug) for column, slug in found.items()}
 
     def _numbers(self, columns: list[str]) -> pd.DataFrame:
-        every = bare_numbers(self.cells[columns].stack())
+        every = bare_numbers(self.cells[columns].stack())  # type: ignore[arg-type]
         if _may_part_thousands(every):
             raise self.error(
                 "a point may be a decimal mark or part thousands, as in 1.200",

@@ -82,7 +82,7 @@ def replace_places(
     `counts` has a row for each of the finest places. `codes` has the same rows, and a column for
     each level, finest first. `aliases` holds finest codes, indexed by other names for them.
     """
-    levels = list(codes)
+    levels = list(codes.columns)
     tiers = []
     for level, parent in zip(levels, [*levels[1:], ""], strict=True):
         tier = counts.groupby(codes[level].rename("code")).sum()

@@ -37,7 +37,7 @@ def census_name_counts(table: pd.DataFrame) -> pd.DataFrame:
     """Percentages as counts, by name. Cells withheld as (S) share what the others leave."""
     percents = table[list(PERCENTS)].replace("(S)", None).astype(float).rename(columns=PERCENTS)
     rest = (100 - percents.sum(axis=1)).clip(lower=0) / percents.isna().sum(axis=1).clip(lower=1)
-    percents = percents.where(percents.notna(), rest, axis=0)
+    percents = percents.where(percents.notna(), rest, axis=0)  # type: ignore[arg-type]
     counts = percents.mul(table["count"].astype(float) / percents.sum(axis=1), axis=0)
     return counts.set_axis(table["name"].astype(str).str.upper().rename("name"))
 
@@ -65,7 +65,7 @@ def read_middle_names(pack: Pack, path: Path) -> pd.DataFrame:
     )
     # Its "other" includes American Indians, so a middle name cannot tell the two apart.
     sizes = pack.tables["places"].query("level == 'state'")[["aian", "other"]].sum()
-    counts = counts.assign(**{g: counts["other"] * n / sizes.sum() for g, n in sizes.items()})
+    counts = counts.assign(**{str(g): counts["other"] * n / sizes.sum() for g, n in sizes.items()})
     return counts.round(4).assign(name=table["middle_name"])
 
 

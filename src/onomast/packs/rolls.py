@@ -62,7 +62,7 @@ def name_keys(engine: Engine, names: pd.Series, kind: str) -> pd.Series:
     table = open_frame(engine.con, names.to_frame("name"), "typed_names")
     rows = engine.scored(table, {f"{kind}_name": "name"}, "surname", evidence=True)
     keys = engine.con.sql(f"select {kind}_key as name from ({rows}) order by record_id").df()
-    return keys["name"].set_axis(names.index)
+    return pd.Series(keys["name"]).set_axis(names.index)
 
 
 def shareable(names: pd.DataFrame, slugs: list[str], min_count: int) -> pd.DataFrame:

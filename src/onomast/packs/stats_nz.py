@@ -96,7 +96,7 @@ def count_people(responses: pd.DataFrame) -> pd.DataFrame:
     the people who answered. Withheld cells share what their total leaves, in the nation's mix.
     """
     needed = {STATED, *FAMILIES} | {row for f in FAMILIES.values() for g in f.values() for row in g}
-    if missing := sorted(needed - set(responses)):
+    if missing := sorted(needed - set(responses.columns)):
         raise ValueError(f"it lacks the ethnicities {', '.join(missing)}")
     totals = _fill_withheld(responses[list(FAMILIES)], responses[STATED])
     counts: dict[str, pd.Series] = {}
@@ -122,7 +122,7 @@ def _read_cells(path: Path) -> pd.DataFrame:
     if path.suffix.lower() == ".json":
         table = _observations(json.loads(path.read_text(encoding="utf-8-sig"))["data"])
     else:
-        table = read_frame(path).rename(columns=EXPORT_COLUMNS)
+        table = pd.DataFrame(read_frame(path)).rename(columns=EXPORT_COLUMNS)
         if "sa2_name" in table:
             return table.assign(code=table["sa2_name"], name=table["sa2_name"])
     # Regions, districts and health areas have shorter codes, and 999999 is the country.

@@ -51,11 +51,11 @@ MAX_BENCHMARKS = 20
 
 def read_benchmarks(sources: Sequence[Any], manifest: Manifest) -> dict[str, dict[str, float]]:
     """Each distribution's shares by slug. One with no name of its own takes its file's."""
-    benchmarks: dict[str, dict[str, float]] = {}
+    benchmarks: dict[str, dict[Any, float]] = {}
     for source in sources:
         stem = Path(source).name.split(".")[0] if isinstance(source, str | PathLike) else ""
         for own, shares in read_distributions(source, manifest).iterrows():
-            name = own or stem or "benchmark"
+            name = str(own or stem or "benchmark")
             if name in benchmarks:
                 raise OnomastError(f'Two benchmarks are called "{name}". Rename one.')
             benchmarks[name] = shares.to_dict()
@@ -87,9 +87,9 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
             f'{label} needs rows under the headers "group" and "total", or under a header for each '
             f"group ({', '.join(groups)}). One more column may tell several distributions apart."
         )
-    cells = cells[~cells["group"].map(squash).isin({*TOTAL_ROWS} - {*spellings}).array]
+    cells = cells[~cells["group"].map(squash).isin({*TOTAL_ROWS} - {*spellings}).to_numpy(bool)]
     keys = cells["group"].map(_key)
-    if unknown := list(cells["group"][~keys.isin(spellings).array].unique()):
+    if unknown := list(cells["group"][~keys.isin(spellings).to_numpy(bool)].unique()):
         raise OnomastError(
             f"{label} has groups that the pack lacks: {', '.join(unknown[:5])}. "
             f"Use {', '.join(groups)}."
@@ -115,11 +115,11 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
 
 def _columns(table: pd.DataFrame, spellings: dict[str, str]) -> tuple[list[str], ...]:
     """By header: the column of groups' names, those of totals, those of one group, and the rest."""
-    headers = {squash(header): header for header in table}
+    headers = {squash(header): header for header in table.columns}
     named = [headers[h] for h in GROUP_HEADERS if h in headers][:1]
     counted = [headers[h] for h in TOTAL_HEADERS if h in headers]
-    wide = [] if named else [header for header in table if _key(header) in spellings]
-    return named, counted, wide, [h for h in table if h not in [*named, *counted, *wide]]
+    wide = [] if named else [header for header in table.columns if _key(header) in spellings]
+    return named, counted, wide, [h for h in table.columns if h not in [*named, *counted, *wide]]
 
 
 def _remarks(table: pd.DataFrame, spellings: dict[str, str], levels: list[str]) -> list[str]:
@@ -129,7 +129,7 @@ def _remarks(table: pd.DataFrame, spellings: dict[str, str], levels: list[str]) 
     table = table[~table[wide or named].map(squash).isin(["", *TOTAL_ROWS]).all(axis=1)]
     if table.empty:
         return []
-    start = min(map(table.columns.get_loc, [*counted, *wide] or named))
+    start = min(map(list(table.columns).index, [*counted, *wide] or named))
     late = list(table.columns[start:])
     places = [h for h in others if (usual_role(h) or squash(h)) in levels]
     keys = _key_columns(table, named, others, places, late)

@@ -5,6 +5,7 @@ import io
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -61,7 +62,7 @@ def load_pack(pack: PackName) -> Pack:
     for table, text in TEXT_COLUMNS.items():
         optional = optional_columns(table, loaded.manifest)
         columns = text + number_columns(table, loaded.manifest) + optional
-        options = {
+        options: dict[str, Any] = {
             "dtype": dict.fromkeys(text, str),
             "keep_default_na": False,
             "na_values": dict.fromkeys(optional, ("",)),

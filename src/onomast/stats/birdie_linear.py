@@ -18,7 +18,7 @@ def birdie_linear(p: Floats, y: Floats, covariates: sparse.csr_array, weights: F
     y is standardised first, so that the priors do not depend on its units.
     """
     y = (y - y.mean()) / (y.std() or 1)
-    design = sparse.hstack([np.ones((len(y), 1)), covariates], format="csr")
+    design = sparse.hstack([np.ones((len(y), 1)), covariates], format="csr")  # type: ignore[call-overload]
     rows, _ = thin(np.arange(len(y)), _FIT_RECORDS)
     x, w, prior, target = design[rows], weights[rows], p[rows], y[rows]
     ridge = np.r_[5.0, np.full(covariates.shape[1], 2.5)] ** -2

@@ -1,6 +1,7 @@
 """BIRDiE with each group's rates partially pooled over places."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse
@@ -47,7 +48,7 @@ def birdie_mixed(
         slope = effects - x.T @ counts.reshape(len(counts), -1)
         return np.vdot(effects, effects) / 2 - fits.sum(), (slope * scale).ravel()
 
-    options = {"maxiter": MAX_CYCLES, "maxcor": 4, "gtol": 0.02, "ftol": 1e-12}
+    options: Any = {"maxiter": MAX_CYCLES, "maxcor": 4, "gtol": 0.02, "ftol": 1e-12}
     fit = optimize.minimize(
         loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options
     )

@@ -62,5 +62,5 @@ def fit_multinomial(
         log_p *= counts
         return (precision * coefficients**2).sum() / 2 - log_p.sum(), gradient * unit
 
-    fit = optimize.minimize(objective, 0 * unit, jac=True, method="L-BFGS-B", options=options)
+    fit = optimize.minimize(objective, 0 * unit, jac=True, method="L-BFGS-B", options=options)  # type: ignore[call-overload]
     return np.asarray(fit.x * unit)

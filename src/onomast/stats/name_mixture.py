@@ -112,6 +112,6 @@ def _gamma_shape(counts: Floats, expected: Floats) -> float:
         ways = special.gammaln(counts + a) - special.gammaln(a)
         return float(((counts + a) * np.log(expected + a) - a * log_shape - ways).sum())
 
-    return float(
-        np.exp(optimize.minimize_scalar(loss, bounds=np.log(SHAPES), options={"xatol": 0.05}).x)
-    )
+    low, high = np.log(SHAPES)
+    fit = optimize.minimize_scalar(loss, bounds=(low, high), options={"xatol": 0.05})
+    return float(np.exp(fit.x))

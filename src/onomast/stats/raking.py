@@ -21,7 +21,7 @@ def rake(p: Floats, places: Ints, shares: Floats, weights: Floats) -> tuple[Floa
     targets = shares * totals[:, None]
     raked, factors = p, np.ones_like(shares)
     for _ in range(MAX_STEPS):
-        sums = by_place @ raked
+        sums = np.asarray(by_place @ raked)
         misses = np.abs(sums - targets).max(axis=1) / np.where(totals > 0, totals, 1)
         if misses.max() < TOLERANCE:
             break

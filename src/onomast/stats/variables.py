@@ -44,7 +44,7 @@ class Category:
 
     def features(self) -> sparse.csr_array:
         """Columns scaled so that any two levels are one unit apart."""
-        return indicators(self.codes, len(self.levels)) / np.sqrt(2)
+        return sparse.csr_array(indicators(self.codes, len(self.levels)) / np.sqrt(2))
 
     def regressors(self) -> sparse.csr_array:
         return indicators(self.codes)
@@ -89,7 +89,7 @@ class Number:
     def regressors(self) -> sparse.csr_array:
         """A slope, and a step at each fifth in case the effect is not straight."""
         slope = sparse.csr_array(self._standard()[:, None])
-        return sparse.hstack([slope, indicators(self.codes)], format="csr")
+        return sparse.csr_array(sparse.hstack([slope, indicators(self.codes)], format="csr"))
 
     def _standard(self) -> Floats:
         known = self.values[~np.isnan(self.values)]

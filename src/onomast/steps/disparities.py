@@ -139,7 +139,8 @@ def _basis(model: Combined, evidence: Evidence) -> str:
 
 
 def _regressors(variables: list[Variable], n: int) -> sparse.csr_array:
-    return sparse.hstack([sparse.csr_array((n, 0)), *(v.regressors() for v in variables)], "csr")
+    blocks = [sparse.csr_array((n, 0)), *(v.regressors() for v in variables)]
+    return sparse.csr_array(sparse.hstack(blocks, "csr"))
 
 
 def _rows(outcome: Outcome, fit: Fit) -> Iterator[dict[str, Any]]:

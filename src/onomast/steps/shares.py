@@ -60,7 +60,7 @@ def _draw(
     if settings.outcomes and set(counts) != {"none"}:
         outcomes = analysed.select(f"{keys}, columns('^outcome_')").set_alias("outcomes")
         drawn = drawn.join(outcomes, keys)
-    return drawn.order("record_position, person").df()
+    return pd.DataFrame(drawn.order("record_position, person").df())
 
 
 def _rows(
@@ -93,7 +93,7 @@ def _evidence(people: pd.DataFrame, groups: list[str]) -> Evidence:
 
     p, has_label = probabilities("p_"), people["has_label"].to_numpy(bool, na_value=False)
     is_partial = (people["kind"] == "partial").to_numpy()
-    label = pd.Index(groups).get_indexer(people["group_label"].astype("str"))
+    label = pd.Index(groups).get_indexer(pd.Index(people["group_label"].astype("str")))
     completed = people.loc[is_partial].reindex(columns=[f"completed_{g}" for g in groups])
     recorded, is_training = read_labels(
         label, has_label, is_partial, completed.to_numpy(float) / p[is_partial]
@@ -122,5 +122,6 @@ def _outcomes(people: pd.DataFrame, settings: StudySettings) -> list[Variable]:
         if people[f"{alias}_number"].notna().any():
             outcomes.append(Number(people[f"{alias}_number"].to_numpy(float, na_value=np.nan)))
         elif people[f"{alias}_level"].notna().any():
-            outcomes.append(Category(*pd.factorize(people[f"{alias}_level"].fillna(""))))
+            codes, levels = pd.factorize(people[f"{alias}_level"].fillna(""))
+            outcomes.append(Category(codes, list(levels)))
     return outcomes

@@ -13,8 +13,8 @@ SENTENCE_WORDS = 5
 
 def repeated_headers(table: pd.DataFrame) -> dict[str, str]:
     """Each column whose header an earlier one has, and that one. The reader numbered the later."""
-    first = {header.lower(): header for header in table}
-    stems = {h: h.removesuffix(f"_{n}").lower() for n, h in enumerate(table, 1)}
+    first = {header.lower(): header for header in table.columns}
+    stems = {h: h.removesuffix(f"_{n}").lower() for n, h in enumerate(table.columns, 1)}
     return {h: first[stem] for h, stem in stems.items() if stem != h.lower() and stem in first}
 
 

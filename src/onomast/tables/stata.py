@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.io.stata import StataMissingValue, StataWriterUTF8
+from pandas.io.stata import StataMissingValue, StataWriterUTF8  # type: ignore[attr-defined]
 
 from onomast.core.errors import OnomastError
 
-AS_STORED = {"convert_categoricals": False, "convert_dates": False}
+AS_STORED: dict[str, Any] = {"convert_categoricals": False, "convert_dates": False}
 # The kinds of date that are shown as dates: the unit that each counts from 1960, and its step.
 DATE_STEPS = {"c": ("ms", 1), "d": ("D", 1), "m": ("M", 1), "q": ("M", 3), "h": ("M", 6)}
 DATE_RANGE = np.datetime64("0100-01-01"), np.datetime64("10000-01-01")
@@ -27,12 +27,12 @@ def read_stata(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The data as Stata shows it, and what `write_stata` needs to store it as it was."""
     try:
         with pd.read_stata(path, iterator=True, **AS_STORED) as reader:
-            stored = reader.read()
+            stored = reader.read()  # type: ignore[attr-defined]
             sets = reader.value_labels()
             # pandas has no public way to tell a variable's set of labels, format or type.
-            uses = zip(stored.columns, reader._lbllist, strict=True)
+            uses = zip(stored.columns, reader._lbllist, strict=True)  # type: ignore[attr-defined]
             labels = {column: sets[name] for column, name in uses if name in sets}
-            formats, types = list(reader._fmtlist), list(reader._dtyplist)
+            formats, types = list(reader._fmtlist), list(reader._dtyplist)  # type: ignore[attr-defined]
             notes = {"variable_labels": reader.variable_labels(), "data_label": reader.data_label}
         notes["missing_codes"] = _missing_codes(path, list(stored.columns[stored.isna().any()]))
     except (ValueError, struct.error, StopIteration):
@@ -87,7 +87,7 @@ class _Writer(StataWriterUTF8):  # type: ignore[misc]
     def _check_column_names(self, data: pd.DataFrame) -> pd.DataFrame:
         # pandas would also rename words such as `case` and `class`, which Stata allows.
         self.RESERVED_WORDS = RESERVED_WORDS
-        return super()._check_column_names(data)
+        return super()._check_column_names(data)  # type: ignore[no-any-return]
 
     def _prepare_data(self) -> Any:
         records = super()._prepare_data()

@@ -24,7 +24,8 @@ def check_study(database: Path, out_dir: Path, **thresholds: float) -> "Checks":
     from onomast.publish.reading import read_tables
 
     tables = read_tables(database, AUDITS)
-    rules = study_rules(tables, tables["audit_thresholds"].iloc[0].to_dict() | thresholds)
+    own = {str(name): value for name, value in tables["audit_thresholds"].iloc[0].items()}
+    rules = study_rules(tables, own | thresholds)
     skipped = [rule for rule in rules if rule.values.empty]
     checked = [rule for rule in rules if not rule.values.empty]
     failed, page = validate(checked, notes=[rule.skip_note() for rule in skipped])

@@ -55,7 +55,7 @@ def curves(table: pd.DataFrame, dataset: str, lead: str, titles: Mapping[str, st
         for cell, (label, points) in enumerate(panels):
             axes = figure.add_subplot(grid[cell], xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
             axes.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-            axes.set_title(textwrap.fill(label, 110 // columns), y=1)
+            axes.set_title(textwrap.fill(str(label), 110 // columns), y=1)
             axes.plot([0, 1], [0, 1], color="#999999", linestyle=":", linewidth=1)
             for method, line in points.sort_values([x, y]).groupby("method"):
                 style = styles[method] | {"markevery": math.ceil(len(line) / 6)}

@@ -20,7 +20,7 @@ def publishable(
 ) -> dict[str, pd.DataFrame]:
     """The tables that may be shared, with small cells and their complements blanked."""
     cells = _Cells(tables["audit_coverage"], tables["classification"], min_cell)
-    hiders: dict[str, Callable[[pd.DataFrame], Bools]] = {
+    hiders: dict[str, Callable[[pd.DataFrame], Bools | pd.Series]] = {
         "match_rates": lambda t: hide_cells(t, [["dataset", "evidence"]], min_cell),
         "method_scores": lambda t: t["n"] < min_cell,
         "calibration": lambda t: hide_cells(
@@ -138,7 +138,7 @@ def _among(table: pd.DataFrame, chosen: pd.DataFrame, *more: str) -> Bools:
     return np.asarray(rows.isin(wanted))
 
 
-def _blank(table: pd.DataFrame, hidden: Bools) -> pd.DataFrame:
+def _blank(table: pd.DataFrame, hidden: Bools | pd.Series) -> pd.DataFrame:
     figures = table.select_dtypes("number").columns.difference(NOT_ABOUT_PEOPLE)
     table = table.astype(dict.fromkeys(table[figures].select_dtypes("integer"), "Int64"))
     table.loc[hidden, figures] = None

@@ -34,7 +34,7 @@ def merge_shares(shares: pd.DataFrame, merges: Merges) -> pd.DataFrame:
     """
     merged_into = {part: name for name, parts in merges.items() for part in parts}
     shown = map(merged_into.get, shares["group_name"], shares["label"])
-    shares = shares.assign(label=list(shown))
+    shares = shares.assign(label=list(shown))  # type: ignore[arg-type]
     shares = shares.sort_values("group_name", key=lambda g: g.isin(merged_into), kind="stable")
     keys = ["dataset", "estimator", "rule", "benchmark", "is_recommended"]
     parts = shares.groupby([*keys, "label"], dropna=False, sort=False)

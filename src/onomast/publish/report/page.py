@@ -19,7 +19,7 @@ def render_page(
     groups: pd.DataFrame,
     settings: Mapping[str, Any],
 ) -> str:
-    names = groups.sort_values("position").set_index("group_name")["display_name"].to_dict()
+    names: Any = groups.sort_values("position").set_index("group_name")["display_name"].to_dict()
     tables = {name: _labelled(table, names) for name, table in public.items()}
     merges = read_display_groups(settings["display_groups"], list(names))
     tables["group_shares"] = merge_shares(tables["group_shares"], merges)

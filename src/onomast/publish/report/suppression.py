@@ -27,7 +27,7 @@ def hide_cells(
     lines = [
         members[size[members] > 0]
         for keys in totals
-        for members in cells.groupby(list(keys), dropna=False).indices.values()
+        for members in map(np.asarray, cells.groupby(list(keys), dropna=False).indices.values())
     ]
     # No complement helps a cell that the totals alone give, such as the only one in its line.
     beyond_help = _given_away(lines, size > 0)
@@ -68,5 +68,5 @@ def _given_away(lines: list[Ints], hidden: Bools) -> Bools:
     sums = csr_array((np.ones(columns.size), (rows, columns)), shape=(len(lines), hidden.size))
     # Solve for made-up values from their totals alone, and see which come back.
     made_up = np.random.default_rng(0).uniform(1, 2, hidden.size)
-    solved = lsqr(sums, sums @ made_up, atol=1e-13, btol=1e-13)[0]
+    solved = lsqr(sums, np.asarray(sums @ made_up), atol=1e-13, btol=1e-13)[0]
     return np.asarray(np.abs(solved - made_up) < 1e-7)
