@@ -37,10 +37,10 @@ PEOPLE_PER_NAME = {"last": 100, "first": 1_000}
 
 
 class Country:
-    """Its neighbourhoods are fixed by the seed. Each draw of people is a fresh one."""
+    """Its neighbourhoods are always the same. Each draw of people is a fresh one."""
 
-    def __init__(self, n_people: int, seed: int = 0) -> None:
-        self._rng = rng = np.random.default_rng(seed)
+    def __init__(self, n_people: int) -> None:
+        self._rng = rng = np.random.default_rng(0)
         self._n_people, n_places = n_people, min(n_people // 200, 2_240)
         ends = np.cumsum(list(REGIONS.values())) * n_places
         self._regions = np.array(list(REGIONS))[np.searchsorted(ends, np.arange(n_places) + 0.5)]

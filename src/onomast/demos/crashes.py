@@ -63,8 +63,7 @@ def generate(n: int = 30_000, seed: int = 0) -> pd.DataFrame:
 
 
 def _draw(rng: np.random.Generator, p: Floats) -> Ints:
-    choices: Ints = rng.multinomial(1, p).argmax(axis=1)
-    return choices
+    return np.asarray(rng.multinomial(1, p).argmax(axis=1))
 
 
 def run_demo(out: Path) -> Path:

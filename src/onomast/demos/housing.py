@@ -31,9 +31,9 @@ STEPS = {
 }
 
 
-def generate(out: Path, n_people: int, seed: int = 0) -> None:
+def generate(out: Path, n_people: int) -> None:
     """Write what the analyst starts with. Only the sample has labels."""
-    country = Country(n_people, seed)
+    country = Country(n_people)
     census = country.census()
     residents = census.groupby("region")[list(GROUPS.index)].sum()
     residents.loc["The whole country"] = residents.sum()

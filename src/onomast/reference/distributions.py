@@ -13,7 +13,7 @@ from onomast.core.errors import OnomastError
 from onomast.core.headers import usual_role
 from onomast.core.roles import squash
 from onomast.reference.groups import spelling_key
-from onomast.reference.manifest import Manifest, output_groups
+from onomast.reference.manifest import Manifest, level_names, output_groups
 from onomast.tables.numbers import POINTED_THOUSANDS, bare_numbers, has_decimal_comma, read_numbers
 from onomast.tables.reading import read_frame
 from onomast.tables.remarks import (
@@ -76,8 +76,7 @@ def read_distributions(source: Any, manifest: Manifest) -> pd.DataFrame:
     table = table.astype("string").fillna("").apply(lambda column: column.str.strip())
     repeats, table = repeated_headers(table), without_copies(table)
     table = table.loc[:, (table != "").any()]
-    levels = [level["name"] for level in manifest.get("levels", [])]
-    table = table.drop(columns=_remarks(table, spellings, levels))
+    table = table.drop(columns=_remarks(table, spellings, level_names(manifest)))
     table = table[(table != "").any(axis=1)]
     if torn := [early for late, early in repeats.items() if late in table and early in table]:
         raise OnomastError(f'{label} has two columns headed "{torn[0]}" that differ. Keep one.')
