@@ -31,16 +31,20 @@ def read(tmp_path_factory):
         cells = {name: (values * n)[: max(n, 2)] for name, values in (GOOD | columns).items()}
         pd.DataFrame(cells, dtype="str").assign(last_name="Quillfeather").to_parquet(source)
         done = runner.invoke(["run", "-s", "stg_onomast__records", "int_values__read", *flags])
-        return None if done.success else done.result[-1].message
+        return next((node.message for node in done.result if node.status == "error"), None)
 
     def readings(**columns):
         assert build(**columns) is None
         shown = runner.invoke(["show", "-s", "int_values__read", "--limit", "-1", *flags])
+        assert shown.success, shown.exception
         return pd.DataFrame(map(dict, shown.result[0].agate_table)).set_index("column_id")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ONOMAST_DATABASE", str(folder / "onomast.duckdb"))
         runner = dbtRunner(dbtRunner().invoke(["parse", *flags]).result)
+        assert runner.invoke(
+            ["run", "-s", "+stg_onomast__records", "--exclude", "stg_onomast__records", *flags]
+        ).success
         readings.refusal = build
         yield readings
 

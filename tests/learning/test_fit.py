@@ -128,7 +128,7 @@ def test_a_correction_that_does_not_win_is_not_kept(deaths):
         ({"pack": "us4"}, "needs labels"),
         ({"pack": "us4", "race": "race_ethnicity"}, "two groups or more"),
         (US4 | {"features": ["Race Ethnicity:category"]}, "is a label"),
-        (US4 | {"features": ["last_name"]}, "is a name"),
+        (US4 | {"features": ["last_name"]}, "holds names"),
         (US4 | {"features": ["height"]}, '"height"'),
     ],
 )

@@ -7,9 +7,8 @@ from scipy import sparse, special
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
-from onomast import OnomastError
 from onomast.learning.crossfit import THOROUGH, Effort, cross_fit
-from onomast.learning.features import Feature, refuse_leaks
+from onomast.learning.features import Feature
 from onomast.learning.inputs import STEPS, Layout
 from onomast.learning.learner import STOPPING, fit_learner
 from onomast.learning.people import find_people
@@ -220,13 +219,3 @@ def test_numbers_are_categories_if_the_user_or_their_zeros_say_so():
     records = prepare(records, GROUPS, ["age", "court:category"])
     columns = [records.feature_1, records.feature_2, records.feature_1.str.zfill(2)]
     assert [len(Feature.describe(column).levels) for column in columns] == [0, 3, 3]
-
-
-@pytest.mark.parametrize(
-    ("feature", "kind"), [("RACE", "label"), ("won", "outcome"), ("lname", "name")]
-)
-def test_labels_outcomes_and_names_are_refused_as_features(feature, kind):
-    with pytest.raises(OnomastError, match=f"is an? {kind}"):
-        refuse_leaks(
-            ["age", feature], {"race": "race", "last_name": "lname", "zip": "zip"}, ["won"]
-        )

@@ -132,7 +132,7 @@ def test_a_start_parts_groups_that_places_cannot(tmp_path_factory, start):
         ({"area": 100}, {}, "nothing to learn from"),
         ({"label": "unknown"}, {"race_ethnicity": "label"}, "No named person has a whole label"),
         ({"label": "Martian"}, {"race_ethnicity": "label"}, "not recognised"),
-        ({"w": -1}, {"weight": "w"}, "weight that is missing, negative"),
+        ({"w": -1}, {"weight": "w"}, "not numbers of zero or more"),
         ({}, {"min_count": 10_000}, "Fewer than 10,000"),
         ({}, {"known_names": pd.DataFrame({"name": ["Li"], "group": ["Martian"]})}, "Row 2 of"),
         ({}, {"known_names": pd.DataFrame({"name": ["Li"], "group": ["North"]})}, "Nobody in the"),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import onomast
 from onomast.core.roles import NAME_ROLES, PLACE_ROLES
-from onomast.engine import SQL_METHODS
+from onomast.core.settings import SQL_METHODS
 from onomast.records.columns import Profile, find_roles
 from onomast.reference.manifest import read_manifest
 

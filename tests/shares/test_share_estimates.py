@@ -7,6 +7,7 @@ import pytest
 
 from onomast.stats.shares import share_shift
 from onomast.steps import shares as step
+from onomast.steps.settings import StudySettings
 
 GROUPS = ["a", "b", "c"]
 RESIDENTS, PLANTED = np.array([0.7, 0.2, 0.1]), np.array([0.4, 0.2, 0.4])
@@ -41,13 +42,8 @@ def corrected(groups, p, has_label, outcome=None, ruled_out=None):
         pd.DataFrame(rest / rest.sum(axis=1)[:, None], columns=["p_a", "p_b", "p_c"])
     )
     analysed = keys.assign(outcome_1_level=outcome, outcome_1_number=np.nan)
-    outcomes = [] if outcome is None else [{"alias": "outcome_1"}]
-    settings = {
-        "groups": GROUPS,
-        "outcomes": outcomes,
-        "columns": {"outcomes": outcomes},
-        "manifest": {},
-    }
+    outcomes = [] if outcome is None else ["outcome_1"]
+    settings = StudySettings(groups=GROUPS, outcomes=outcomes, outcome_aliases=outcomes)
     frames = people, tally.assign(dataset="d", rule="every_person"), completed, analysed
     found = step.correct_shares(*map(duckdb.connect().from_df, frames), settings).to_pandas()
     found["margin"] = 1.96 * np.sqrt(found["share"] * (1 - found["share"]) / found["n_effective"])

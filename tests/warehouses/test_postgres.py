@@ -125,7 +125,7 @@ def test_rows_come_back_as_they_went(kind, server, tmp_path):
         "('', 5e-324, 'inf', false, -1), (null, null, null, null, null)) t (text, x, y, flag, n)"
     )
     with (
-        connect(Warehouse("mine", profiles_dir=tmp_path), tmp_path) as connection,
+        connect(Settings(profile="mine", profiles_dir=tmp_path), tmp_path) as connection,
         connection.between_commands(),
     ):
         transfer = kind(connection.adapter, tmp_path)

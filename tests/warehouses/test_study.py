@@ -36,7 +36,9 @@ def packs(records, tmp_path_factory):
     pack, folder = load_pack("us"), tmp_path_factory.mktemp("pack")
     places = pack.tables["places"]
     is_wide = places["level"].isin(["state", "county"])
-    pack.tables["places"] = places[is_wide | places["code"].isin([*records["home_zip"], "36047030100"])]
+    pack.tables["places"] = places[
+        is_wide | places["code"].isin([*records["home_zip"], "36047030100"])
+    ]
     for table in "last_names", "first_names":
         pack.tables[table] = pack.tables[table].nlargest(5_000, "white")
     save_pack(pack, folder)

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 from shutil import rmtree
 
@@ -57,14 +57,15 @@ def _build(pack: PackName, folder: Path) -> None:
         print("The cached reference tables are damaged. Preparing them again.", file=sys.stderr)
     else:
         print("Preparing the reference tables. This happens once for each pack.", file=sys.stderr)
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    if not os.access(folder, os.W_OK | os.X_OK):
-        raise OnomastError(
-            f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to a folder that can."
-        )
-    # Two first runs may build at once: each works apart, and either's result will do.
-    with whole_file(folder / DATABASE) as draft:
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # Two first runs may build at once: each works apart, and either's result will do.
+            draft = stack.enter_context(whole_file(folder / DATABASE))
+        except OSError as error:
+            raise OnomastError(
+                f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to one that can."
+            ) from error
         variables = {"pack": pack_var(pack), "engine": True}
         run_dbt(["run", "--select", "path:models/reference"], variables, draft.parent)
         with duckdb.connect(draft) as con:
