@@ -14,6 +14,9 @@ def largest_difference(found: pd.DataFrame, expected: pd.DataFrame) -> float:
     numbers = [c for c in expected if pd.api.types.is_float_dtype(expected[c])]
     others = [c for c in expected if c not in numbers]
 
+    # A driver gives whole numbers as floats where some are null.
+    found = found.astype({c: "Int64" for c in others if expected[c].dtype == "Int64"})
+
     def in_order(table: pd.DataFrame) -> pd.DataFrame:
         text = table[others].astype(object).map(lambda cell: "∅" if pd.isna(cell) else str(cell))
         table = pd.concat([text, table[numbers].astype(float)], axis=1).reset_index(drop=True)

@@ -53,6 +53,10 @@
 {% macro fence() %}{{ return(adapter.dispatch('fence', 'onomast')()) }}{% endmacro %}
 {% macro default__fence() %}{% endmacro %}
 
+{# Ends a dear CTE that is mentioned several times, so that the engine plans and runs it once. #}
+{% macro computed_once() %}{{ return(adapter.dispatch('computed_once', 'onomast')()) }}{% endmacro %}
+{% macro default__computed_once() %}{% endmacro %}
+
 {# exp(x), with 0 where that underflows. #}
 {% macro floored_exp(x) %}{{ return(adapter.dispatch('floored_exp', 'onomast')(x)) }}{% endmacro %}
 {% macro default__floored_exp(x) %}exp({{ x }}){% endmacro %}

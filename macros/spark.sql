@@ -32,6 +32,12 @@
 
 {% macro spark__not_materialized() %}{% endmacro %}
 
+{# Spark copies a CTE into each mention of it, unless it is not deterministic. This sort moves no row. #}
+{% macro spark__computed_once() %}sort by spark_partition_id(){% endmacro %}
+
+{# Each CTE of a chain takes the analyser a pass or two, and scoring a cell of several people needs over 100. #}
+{% macro spark__session_settings() %}set spark.sql.analyzer.maxIterations = 300{% endmacro %}
+
 {% macro spark__row_order() %}order by monotonically_increasing_id(){% endmacro %}
 
 {% macro spark__lookup(relation) %}(select /*+ broadcast(pack) */ * from {{ relation }} as pack){% endmacro %}

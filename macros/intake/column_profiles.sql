@@ -1,14 +1,19 @@
 {# The first rows of a relation's `columns`, as (column_id, cell) with the ids from 0. #}
 {% macro sampled_cells(relation, columns) %}
     (
-        with sample as {{ onomast.materialized() }} (
-            select {% for column in columns %}cast({{ onomast.identifier(column) }} as {{ dbt.type_string() }}) as c{{ loop.index0 }}, {% endfor %}1 as n
+        select
+            ids.column_id,
+            case ids.column_id
+                {% for column in columns %}
+                    when {{ loop.index0 }} then cast(sampled.{{ onomast.identifier(column) }} as {{ dbt.type_string() }})
+                {% endfor %}
+            end as cell
+        from (
+            select {% for column in columns %}{{ onomast.identifier(column) }}{{ ',' if not loop.last }}{% endfor %}
             from {{ relation }} as records
             limit {{ [100, [2000, 20000 // [columns | length, 1] | max] | min] | max }}
-        )
-        {% for column in columns %}
-            select {{ loop.index0 }} as column_id, c{{ loop.index0 }} as cell from sample {{ 'union all' if not loop.last }}
-        {% endfor %}
+        ) as sampled
+        cross join (select {{ onomast.each_integer(0, columns | length - 1) }} as column_id) as ids
     )
 {% endmacro %}
 

@@ -15,28 +15,42 @@
         {% endfor %}
     {% endfor %}
 
-    with {{ onomast.label_spellings() }},
+    {# Spark plans a CTE again at each mention, so each is mentioned as seldom as can be. #}
+    {% set spellings = onomast.lookup('ref_label_spellings') %}
+    {% set patterns = pack.get('label_patterns', {}) %}
+    with fields as (select * from {{ onomast.text_rows(['field'], zip(fields) | list) }} as fields),
 
-    cells as (
-        {% for field in fields %}
-            select distinct '{{ field }}' as field, {{ field }} as cell from {{ answers }} as answers
-            {{ 'union all' if not loop.last }}
-        {% endfor %}
+    answered as (
+        select
+            {{ fields | join(', ') }},
+            field,
+            case field {% for field in fields %}when '{{ field }}' then {{ field }} {% endfor %}end as cell
+        from (select distinct {{ fields | join(', ') }} from {{ answers }} as answers) as found
+        cross join fields
     ),
 
     -- A cell may hold several answers. It is cut at ever weaker marks, until every piece is known.
+    marked_cells as (
+        select
+            *,
+            case cut
+                when 0 then 'whole'
+                {% for marks in ['[;|\n]', '[;|\n,]', '[;|\n,/&+]| [Aa][Nn][Dd] '] %}
+                    when {{ loop.index }} then {{ onomast.substitute("translate(cell, '[]\"{}', '')", marks, ';') }}
+                {% endfor %}
+            end as marked
+        from (select *, {{ onomast.each_integer(0, 3) }} as cut from (select distinct field, cell from answered) as cells) as numbered
+    ),
+
     cuts as (
-        select field, cell, 0 as cut, cell as label_value from cells
-        {% for marks in ['[;|\n]', '[;|\n,]', '[;|\n,/&+]| [Aa][Nn][Dd] '] %}
-            union all
-            select field, cell, {{ loop.index }}, {{ onomast.each_piece('marked', "';'") }}
-            from (
-                select *, {{ onomast.substitute(onomast.substitute('cell', '[]["{}]'), marks, ';') }} as marked from cells
-            ) as marked_cells
+        select field, cell, cut, case when cut = 0 then cell else piece end as label_value
+        from (
+            select *, {{ onomast.each_piece("' ' || marked", "';'") }} as piece
+            from marked_cells
             -- W/M is a white man.
-            where (marked <> cell or cell like '%;%')
-                {{ 'and not ' ~ onomast.matches('marked', '(^|;) *[A-Za-z] *(;|$)') if loop.last }}
-        {% endfor %}
+            where cut = 0 or (marked <> cell or cell like '%;%')
+                and not (cut = 3 and {{ onomast.matches('marked', '(^|;) *[A-Za-z] *(;|$)') }})
+        ) as unnested
     ),
 
     given as (
@@ -65,7 +79,7 @@
     other_codes as (
         select mapped_values.label_value
         from mapped_values
-        inner join spellings on mapped_values.target_key = spellings.label_key
+        inner join {{ spellings }} as spellings on mapped_values.target_key = spellings.label_key
         where mapped_values.field = 'ethnicity' and spellings.is_hispanic
             and {{ onomast.matches('mapped_values.label_value', '^(0|[2-9]|[1-9][0-9]+)([.]0+)?$') }}
     ),
@@ -75,7 +89,7 @@
         where not exists (
             select 1 from mapped_values as m
             where m.field = given.field and m.label_value = given.label_value
-                and m.target_key not in (select label_key from spellings)
+                and m.target_key not in (select label_key from {{ spellings }} as spellings)
         )
     ),
 
@@ -95,25 +109,30 @@
                 or codes.header = {{ onomast.literal(scheme.header) }} and {{ onomast.matches(onomast.label_key('headers.header'), scheme.header) }}
             {% endfor %}
         union all
-        select field, label_value, label_key, 4 from usual
-        where field <> 'ethnicity' or label_key not in ('0', '1') or (select count(*) from other_codes) = 0
-        union all
-        {% for target, pattern in pack.get('label_patterns', {}).items() %}
-            select field, label_value, '{{ target | replace("_", "") }}', 5 from usual
-            where {{ onomast.matches('trim(label_value)', pattern) }}
-            union all
-        {% endfor %}
-        -- Without the code in "2 - Black" or "Black (B)", or the census's "alone".
-        {% set extras = '^([0-9]+ *[=:.)–-]|[a-z] [=–-] )| [(]([0-9]+|[a-z]{1,2}|united states of america)[)]$| alone' %}
-        {% set bare = onomast.substitute(onomast.lower('label_value'), extras) %}
-        select field, label_value, {{ onomast.label_key('bare') }}, 6
-        from (select field, label_value, {{ bare }} as bare from usual) as bared
-        where {{ onomast.matches('bare', '[a-z]{3}') }}
-        {% for digits in range(1, 6) if pack.get('label_prefixes') %}
-            union all
-            select field, label_value, substr(label_key, 1, {{ digits }}), {{ 20 - digits }} from given
-            where {{ onomast.matches('label_key', '^[0-9]+$') }}
-        {% endfor %}
+        select
+            field,
+            label_value,
+            case
+                when attempt = 4 and (field <> 'ethnicity' or label_key not in ('0', '1') or n_other_codes = 0) then label_key
+                {% for target, pattern in patterns.items() %}
+                    when attempt = {{ 4 + loop.index }} and {{ onomast.matches('trim(label_value)', pattern) }} then '{{ target | replace("_", "") }}'
+                {% endfor %}
+                when attempt = {{ 5 + patterns | length }} and {{ onomast.matches('bare', '[a-z]{3}') }} then {{ onomast.label_key('bare') }}
+                -- A code of a classification begins with that of its wider group.
+                when attempt > {{ 5 + patterns | length }} and {{ onomast.matches('label_key', '^[0-9]+$') }}
+                    then substr(label_key, 1, cast({{ 11 + patterns | length }} - attempt as int))
+            end,
+            attempt
+        from (
+            select
+                *,
+                -- Without the code in "2 - Black" or "Black (B)", or the census's "alone".
+                {% set extras = '^([0-9]+ *[=:.)–-]|[a-z] [=–-] )| [(]([0-9]+|[a-z]{1,2}|united states of america)[)]$| alone' %}
+                {{ onomast.substitute(onomast.lower('label_value'), extras) }} as bare,
+                {{ onomast.each_integer(4, patterns | length + (10 if pack.get('label_prefixes') else 5)) }} as attempt
+            from usual
+            cross join (select count(*) as n_other_codes from other_codes) as counted
+        ) as attempts
     ),
 
     pieces as (
@@ -127,7 +146,7 @@
                 order by candidates.attempt, spellings.precedence, spellings.race_label
             ) as choice
         from candidates
-        inner join spellings on candidates.label_key = spellings.label_key
+        inner join {{ spellings }} as spellings on candidates.label_key = spellings.label_key
         where spellings.question in ('any', case candidates.field when 'ethnicity' then 'ethnicity' else 'race' end)
     ),
 
@@ -140,73 +159,80 @@
                 when min(pieces.race_label) = max(pieces.race_label) then min(pieces.race_label)
                 when count(pieces.race_label) > 0 then {{ onomast.literal(onomast.multiracial_group()) }}
             end as race_label,
-            max(case when pieces.is_hispanic then 1 when not pieces.is_hispanic then 0 end) = 1 as is_hispanic,
+            max(case when pieces.is_hispanic then 1 when not pieces.is_hispanic then 0 end) as hispanic,
+            count(pieces.field) = count(*) as is_known,
             cuts.cut
         from cuts
         left join pieces on cuts.field = pieces.field and cuts.label_value = pieces.label_value and pieces.choice = 1
         group by cuts.field, cuts.cell, cuts.cut
-        having count(pieces.field) = count(*)
     ),
 
-    readings as (
-        select *, row_number() over (partition by field, cell order by cut) as choice
-        from whole_cuts
-        where coalesce(race_label, '?') <> ''
+    best_cuts as (
+        select *, {{ onomast.label_key('cell') }} as label_key, count(*) over () as n_cells
+        from (
+            select *, row_number() over (partition by field, cell order by is_read desc, cut) as choice
+            from (select *, is_known and coalesce(race_label, '?') <> '' as is_read from whole_cuts) as judged
+        ) as ranked
+        where choice = 1
     ),
 
     -- An unknown value may hold a known one, start as it does, or shuffle its letters.
-    guesses as (
+    readings as (
         select
-            given.field,
-            given.label_value,
-            case when spellings.is_hispanic then '{{ pack.get("ethnicity") }}' else coalesce(
-                spellings.race_label, case when not spellings.is_hispanic then 'not_{{ pack.get("ethnicity") }}' end, 'unknown'
-            ) end as target,
+            cells.field,
+            cells.cell,
+            cells.is_read,
+            case when cells.is_read then cells.race_label end as race_label,
+            case when cells.is_read then cells.hispanic end as hispanic,
+            guesses.target as likely,
             row_number() over (
-                partition by given.field, given.label_value
+                partition by cells.field, cells.cell
                 order by
-                    case when position(spellings.label_key in given.label_key) > 0 then -length(spellings.label_key) else 0 end,
-                    abs(length(spellings.label_key) - length(given.label_key)),
-                    spellings.label_key
+                    case when position(guesses.label_key in cells.label_key) > 0 then -length(guesses.label_key) else 0 end,
+                    abs(length(guesses.label_key) - length(cells.label_key)),
+                    guesses.label_key
             ) as choice
-        from (
-            select * from given
-            where (select count(*) from given) < 500
-                and not exists (select 1 from pieces where pieces.field = given.field and pieces.label_value = given.label_value)
-        ) as given
-        cross join (select * from spellings where precedence < 4 and length(label_key) > 4) as spellings
-        where position(spellings.label_key in given.label_key) > 0
-            or left(spellings.label_key, 4) = left(given.label_key, 4)
-            or (
-                abs(length(spellings.label_key) - length(given.label_key)) < 2
-                and left(spellings.label_key, 1) = left(given.label_key, 1)
-                and translate(given.label_key, spellings.label_key, '') = ''
+        from best_cuts as cells
+        left join {{ spellings }} as guesses
+            on case when not cells.is_read and cells.n_cells < 500 then true end = guesses.is_suggested and (
+                position(guesses.label_key in cells.label_key) > 0
+                or left(guesses.label_key, 4) = left(cells.label_key, 4)
+                or (
+                    abs(length(guesses.label_key) - length(cells.label_key)) < 2
+                    and left(guesses.label_key, 1) = left(cells.label_key, 1)
+                    and translate(cells.label_key, guesses.label_key, '') = ''
+                )
             )
     ),
 
     -- Hispanic in any field is Hispanic. Only a combined field's race says "not Hispanic".
+    combined as (
+        select
+            {% for field in fields %}
+                {{ field }} as given_{{ field }},
+                max(case when answered.field = '{{ field }}' and not is_read then answered.cell end) as unread_{{ field }},
+                max(case when answered.field = '{{ field }}' then likely end) as likely_{{ field }},
+            {% endfor %}
+            coalesce(
+                {% for field in fields %}max(case when answered.field = '{{ field }}' then race_label end){{ ',' if not loop.last }}{% endfor %}
+            ) as race_label,
+            max(coalesce(
+                readings.hispanic
+                {% if pack.get('ethnicity') %}, case when answered.field = 'race_ethnicity' and race_label is not null then 0 end{% endif %}
+            )) = 1 as is_hispanic
+        from answered
+        inner join readings on answered.field = readings.field and answered.cell = readings.cell and readings.choice = 1
+        group by {{ fields | join(', ') }}
+    ),
+
     merged as (
         select
             answers.*,
-            {% for field in fields %}
-                case when by_{{ field }}.field is null then answers.{{ field }} end as unread_{{ field }},
-                guessed_{{ field }}.target as likely_{{ field }},
-            {% endfor %}
-            coalesce(by_{{ fields | join('.race_label, by_') }}.race_label) as race_label,
-            case
-                when by_{{ fields | join('.is_hispanic or by_') }}.is_hispanic then true
-                {% if pack.get('ethnicity') %}
-                    when by_race_ethnicity.race_label is not null then false
-                {% endif %}
-                else coalesce(by_{{ fields | join('.is_hispanic, by_') }}.is_hispanic)
-            end as is_hispanic
+            {% for field in fields %}unread_{{ field }}, likely_{{ field }}, {% endfor %}
+            race_label,
+            is_hispanic
         from {{ answers }} as answers
-        {% for field in fields %}
-            left join (select * from readings where field = '{{ field }}' and choice = 1) as by_{{ field }}
-                on answers.{{ field }} = by_{{ field }}.cell
-            left join (select * from guesses where field = '{{ field }}' and choice = 1) as guessed_{{ field }}
-                on answers.{{ field }} = guessed_{{ field }}.label_value
-        {% endfor %}
+        inner join combined on true {% for field in fields %} and answers.{{ field }} = combined.given_{{ field }}{% endfor %}
     )
 
     select

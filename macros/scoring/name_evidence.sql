@@ -23,6 +23,7 @@
             end as name_id
         from {{ onomast.lookup('ref_names') }} as listed
         right join cleaned_names as cleaned on listed.kind = cleaned.kind and listed.name_key = cleaned.name_key
+        {{ onomast.computed_once() }}
     ),
 
     {{ onomast.name_parts(is_full) }},
@@ -34,6 +35,7 @@
     name_evidence as (
         select *, {{ 'full_found' if is_full else 'textbook_found' }} as found
         from {{ 'full_names' if is_full else 'textbook_names' }}
+        {{ onomast.computed_once() }}
     )
 {% endmacro %}
 

@@ -72,6 +72,7 @@
             listed.n_people
         from {{ onomast.lookup('ref_names') }} as listed
         right join pieces on listed.kind = pieces.kind and listed.name_key = nullif(pieces.piece, pieces.whole_key)
+        {{ onomast.computed_once() }}
     )
 {% endmacro %}
 

@@ -184,6 +184,17 @@ models:
       - {name: middle_found, description: *found}
       - {name: name_match, description: "The text, such as last+first_unlisted."}
 
+  - name: ref_label_spellings
+    description: One row per way of writing a label that the pack knows, and its meaning.
+    columns:
+      - {name: label_key, description: "The spelling, without case, spaces or punctuation."}
+      - {name: race_label, description: "The race that it gives, if any."}
+      - {name: is_hispanic, description: "The ethnicity that it gives, if any."}
+      - {name: question, description: "What it answers: race, ethnicity or any."}
+      - {name: precedence, description: "Of two meanings for one spelling, the lower wins."}
+      - {name: target, description: "Its meaning, as `--label` takes it."}
+      - {name: is_suggested, description: Whether an unknown value may be likened to it.}
+
   - name: ref_intake_queries
     description: One row per compiled query that inspects a table. Only the command and the API build it.
     columns:

@@ -76,7 +76,8 @@ def records():
     found["evicted"] = found["evicted"].fillna(pd.Series(rng.choice(["yes", "no"], len(found))))
     found.loc[:5, ["home_zip", "county", "state"]] = [None, "Prince George's County", "md"]
     found.loc[:2, ["county", "state"]] = None
-    found.loc[3:4, ["county", "state"]] = ["County of Kings", "NY"]
+    found.loc[11:12, ["county", "state"]] = ["County of Kings", "NY"]
+    found.loc[11:12, "home_zip"] = None
     found.loc[6, "state"] = "Madrid"
     found.loc[7:10, "race"] = ["White; Asian", "2054-5", "MENA", "Z"]
     return found.assign(
@@ -88,7 +89,7 @@ def records():
         docket=found.index // 2,
         term=rng.choice(["month", "year"], len(found)),
         address=[*ADDRESSES, *[None] * (len(found) - len(ADDRESSES))],
-        tract=[*[None] * 3, "301", "3.01", *[None] * (len(found) - 5)],
+        tract=[*[None] * 11, "301", "3.01", *[None] * (len(found) - 13)],
         **{f"tool_{g}": rng.random(len(found)).round(3) for g in GROUPS},
     )
 

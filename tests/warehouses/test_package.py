@@ -226,7 +226,7 @@ def test_a_repeated_key_is_refused_and_the_last_scores_stay(dbt, built, servers)
     before = servers("postgres").sql(count)
     select = ["-s", "stg_onomast__records", "int_records__scored"]
     results = dbt("postgres", "run", *select, *vars_flag({"key": "court"}), succeeds=False)
-    assert 'The key "court" is blank or repeated' in results[-1].message
+    assert 'The key "court" is blank or repeated' in results[0].message
     assert servers("postgres").sql(count).equals(before)
 
 

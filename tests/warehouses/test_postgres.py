@@ -46,7 +46,12 @@ def run(server, tmp_path_factory):
     usual = {"profile": "mine", "profiles_dir": folder, "schema": "isles", "out": folder / "out"}
     usual |= {"relation": 'raw."The Roll"', "pack": save(folder / "pack", ["hill", "shore"])}
     usual |= {"key": "id", "race": "told", "outcomes": ["WON"]}
-    return lambda **changes: onomast.run(**usual | changes)
+
+    def run(**changes):
+        return onomast.run(**usual | changes)
+
+    run.pack = usual["pack"]
+    return run
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +80,22 @@ def test_a_refused_run_leaves_the_last_study_whole(study, run, server):
     assert largest_difference(shares(server), before) == 0
     assert largest_difference(study.table("group_shares"), before) == 0
     assert len(server.sql("select * from isles.audit_probabilities"))
+
+
+def test_a_reader_keeps_its_snapshot_while_a_model_s_study_is_published(study, run, server):
+    roll = server.sql('select "Family Name", told from raw."The Roll"')
+    model = onomast.fit(roll, race="told", pack=run.pack)
+    with server.cursor() as reader:
+        reader.execute("begin isolation level repeatable read; select 1")
+        run(model=model, method="learned")
+        reader.execute("select method, count(*) from isles.completed_records group by method")
+        ((method, n),) = reader.fetchall()
+    assert (method != "learned", n) == (True, N)
+    now = server.sql(
+        "select * from isles.probabilities where method = 'learned' order by record_id"
+    )
+    expected = onomast.impute(roll[["Family Name"]], model=model, pack=run.pack)
+    assert np.allclose(now["p_hill"], expected["p_hill"], atol=1e-6)
 
 
 def test_a_rerun_with_another_pack_rescores_and_keeps_the_users_views(study, run, server, tmp_path):

@@ -15,7 +15,7 @@ from onomast.reference.store import load_pack
 from tests.repository import ROOT
 
 ENGINES = ["duckdb", "postgres", "spark"]
-TOTALS = str(ROOT / "tests/warehouses/totals.csv")
+TOTALS = str(ROOT / "tests/warehouses/residents.csv")
 # Every option but --model and --method, which rule others out. test_postgres.py has those.
 OPTIONS = [
     *("--key", "filing_id", "--race", "race", "--ethnicity", "ethnicity", "--by", "court"),
