@@ -15,6 +15,15 @@ ADULTS = {
     "tract": [159629507, 30758251, 46015535, 16516448, 1681903, 6466540],
     "block_group": [159627506, 30759139, 46015535, 16516784, 1682020, 6467200],
 }
+# The abbreviations of newspapers and government printers, where they are not the postal ones.
+SHORT_STATES = {
+    **{"01": "Ala", "04": "Ariz", "05": "Ark", "06": "Calif Cal", "08": "Colo", "09": "Conn"},
+    **{"10": "Del", "12": "Fla", "17": "Ill", "18": "Ind", "20": "Kan Kans", "25": "Mass"},
+    **{"26": "Mich", "27": "Minn", "28": "Miss", "30": "Mont", "31": "Neb Nebr", "32": "Nev"},
+    **{"35": "NMex", "38": "NDak", "40": "Okla", "41": "Ore Oreg", "42": "Penn Penna"},
+    **{"46": "SDak", "47": "Tenn", "48": "Tex", "53": "Wash", "54": "WVa", "55": "Wis Wisc"},
+    "56": "Wyo",
+}
 # Miami-Dade, Oglala Lakota and Kusilvak were renamed, and Bedford city joined its county.
 OLD_COUNTIES = {"12025": "12086", "46113": "46102", "02270": "02158", "51515": "51019"}
 # The Census Bureau's South, less Texas and Oklahoma, whose settlers came from further afield.
@@ -115,6 +124,11 @@ def named_aliases(wheels: Path, codes: dict[str, pd.Index]) -> pd.DataFrame:
         for alias in (name, letters)
     ]
     rows += [("state", alias, "11") for alias in ("Washington DC", "Wash DC")]
+    rows += [
+        ("state", alias, code)
+        for code, aliases in SHORT_STATES.items()
+        for alias in aliases.split()
+    ]
     rows += [("county", old, new) for old, new in OLD_COUNTIES.items()]
     for state, name, county in table[["state_code", "county", "county_code"]].to_numpy():
         code = OLD_COUNTIES.get(state + county, state + county)

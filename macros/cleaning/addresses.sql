@@ -1,8 +1,8 @@
-{# A one-line address in upper case, with commas for its line breaks and no country at its end. #}
+{# A one-line address in upper case, with commas for its line breaks and no country or coordinates at its end. #}
 {% macro plain_address(text) %}
     {% set country = onomast.pack().get('country', []) | join('|') %}
     {% set plain = onomast.substitute('upper(replace(' ~ text ~ ", '.', ''))", '[ \t]*[,;\r\n][,;\r\n \t]*', ',') %}
-    {{ return(onomast.substitute(plain, ('(?:[ ,](?:' ~ country ~ '))?' if country else '') ~ '[ ,]*$')) }}
+    {{ return(onomast.substitute(plain, ('(?:[ ,](?:' ~ country ~ '))?' if country else '') ~ '(?:[ ,]*[(][0-9, -]+[)])?[ ,]*$')) }}
 {% endmacro %}
 
 {# The ZIP that ends a plain address, or null. The number of a box or a flat is none. #}

@@ -36,7 +36,8 @@
     {# The first of several people. In "ANN & BO LEE" she shares the surname of the last. #}
     single_full_names as (
         {% set one = onomast.without('onomast_words', onomast.rule('comma_degrees'), '^([^,]+ [^,]+|.+,.+),', '$', '$1') %}
-        {% set one = onomast.without_honorifics(one) %}
+        {# Dockets number the unknown, as in JOHN DOE 2 or JANE DOE 1-10. #}
+        {% set one = onomast.without_honorifics(onomast.substitute(one, ' [0-9][0-9 -]*$')) %}
         {# Judge and Senior are names too, so they go only where two other names are left. #}
         {% set one = onomast.without(one, onomast.rule('title_names'), '^', ' ([^,&]+ [^ ,&]{2,})$', '$1') %}
         {% set one = onomast.without(one, onomast.rule('suffix_names'), '^([^ ].*[ ,][^ ,]{2,}) ', '$', '$1') %}

@@ -79,7 +79,7 @@
             candidates.onomast_place_key,
             candidates.candidate,
             candidates.place_role,
-            -- Abroad, a postcode is no ZIP. "Penn." is not abroad: it starts as its ZIP's state does.
+            -- Abroad, a postcode is no ZIP. "Pensylvania" is not abroad: it starts as its ZIP's state does.
             case
                 {% if has_states %}when candidates.place_role = 'zip' and states.code is not null then false{% endif %}
                 when candidates.place_role in ('zip', 'assumed') then is_foreign_state or is_foreign_country

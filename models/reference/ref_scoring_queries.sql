@@ -18,7 +18,8 @@
     {% endfor %}
 {% endfor %}
 
-{% for method, roles, has_steps in variants %}
+{# One is enough to tell dbt the refs, as it parses. #}
+{% for method, roles, has_steps in (variants if execute else variants[-1:]) %}
     {% set ctes = onomast.score('records', dict(zip(roles, roles)), [method], has_steps, onomast.engine_reading()) %}
     select
         '{{ method }}' as method,

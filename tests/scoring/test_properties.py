@@ -99,7 +99,9 @@ def test_any_text_is_scored(cells):
     roles = [role for role in NAME_ROLES + PLACE_ROLES if role != "place"]
     for used in roles, ["full_name"]:
         frame = pd.DataFrame({role: rng.permutation(np.array(cells, object)) for role in used})
-        result = onomast.impute(frame, **{role: role for role in used}).filter(regex="^p_")
+        # A place that is found, and not named, is left out if it is of no use.
+        names = {role: role for role in used if role in NAME_ROLES}
+        result = onomast.impute(frame, **names).filter(regex="^p_")
         assert (result > 0).all(axis=None)
         np.testing.assert_allclose(result.sum(axis=1), 1)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from onomast.backends.dbt_runner import GRAPH_SETTINGS, vars_flag
+from onomast.backends.dbt_runner import graph_vars, vars_flag
 from onomast.core.project import PROJECT
 
 LAYERS = [
@@ -21,7 +21,7 @@ LAYERS = [
     "audits",
 ]
 EVERYTHING = {
-    **{"pack": "us", "relation": "cases", "key": "id", "python_models": True, "method": "bisg"},
+    **{"pack": "us4", "relation": "cases", "key": "id", "engine": True, "method": "bisg"},
     **{role: role for role in ("full_name", "tract", "race", "ethnicity", "weight", "by")},
     **{role: role for role in ("case_id", "cluster", "dataset", "rake_place")},
     **{"outcomes": ["y"], "controls": ["age"], "features": ["court"], "compare": ["wru_"]},
@@ -52,7 +52,7 @@ def test_data_flows_one_way(models):
 
 
 def test_only_the_graph_settings_change_a_ref_or_a_config(models, tmp_path):
-    shared = parse(tmp_path, {name: EVERYTHING[name] for name in GRAPH_SETTINGS})
+    shared = parse(tmp_path, graph_vars(EVERYTHING))
     assert shared.keys() == models.keys()
     for name, model in models.items():
         assert set(model["depends_on"]["nodes"]) <= set(shared[name]["depends_on"]["nodes"]), name

@@ -45,7 +45,7 @@ def test_plain_dbt_meets_the_guards(tmp_path, variables, message):
             command,
             STUDY | variables | {"relation": "cases"},
             tmp_path,
-            reference.with_name("guards"),
+            reference.parents[1],
         )
     assert "Kowalski" not in str(error.value)
 

@@ -77,8 +77,9 @@ def _build(sources: Any, settings: Settings, variables: dict[str, Any], scratch:
         arguments = ["run", "--exclude", "path:models/reference"]
         # Python models hold arrays of every record, so in a large study they take turns.
         arguments += ["--threads", "1"] * (sum(d.n_records for d in datasets.values()) > 3_000_000)
-        kept = reference.with_name("parsed.msgpack")
-        run_dbt(arguments, variables | pointers | {"provenance": facts}, scratch, kept)
+        run_dbt(
+            arguments, variables | pointers | {"provenance": facts}, scratch, reference.parents[1]
+        )
     return built
 
 

@@ -67,7 +67,9 @@ def _build(pack: PackName, folder: Path) -> None:
                 f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to one that can."
             ) from error
         variables = {"pack": pack_var(pack), "engine": True}
-        run_dbt(["run", "--select", "path:models/reference"], variables, draft.parent)
+        run_dbt(
+            ["run", "--select", "path:models/reference"], variables, draft.parent, folder.parent
+        )
         with duckdb.connect(draft) as con:
             con.execute("checkpoint")
         seal(draft, folder / DATABASE)

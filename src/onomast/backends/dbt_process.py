@@ -14,7 +14,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from onomast.backends.dbt_runner import GRAPH_SETTINGS, invoke, vars_flag
+from onomast.backends.dbt_runner import graph_vars, invoke, vars_flag
 from onomast.core.errors import OnomastError
 from onomast.core.files import whole_file
 from onomast.core.project import DATABASE, PROJECT
@@ -25,22 +25,22 @@ REFUSAL = "refusal.txt"
 
 
 def run_dbt(
-    arguments: Sequence[str], variables: Mapping[str, Any], workdir: Path, kept: Path | None = None
+    arguments: Sequence[str], variables: Mapping[str, Any], workdir: Path, cache: Path
 ) -> None:
     """Run a dbt command on `workdir`/onomast.duckdb. Nothing is written to the project.
 
-    dbt starts from the parsed project in the file `kept`, if it finds that still current.
+    dbt starts from a parse that is kept in `cache`, if it finds that still current.
     """
     flags = [
         *("--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--target", "duckdb"),
         *("--target-path", str(workdir / "target"), "--log-path", str(workdir / "logs")),
     ]
     # A parse holds the paths of the seeds, and dbt would not see that the project had moved.
-    graph = {name: variables[name] for name in GRAPH_SETTINGS if name in variables}
+    graph = vars_flag(graph_vars(variables) | {"home": str(PROJECT)})
     job = {
-        "parse": ["parse", *vars_flag(graph | {"home": str(PROJECT)}), *flags, "--partial-parse"],
+        "parse": ["parse", *graph, *flags, "--partial-parse"],
         "command": [*arguments, *vars_flag(variables), *flags],
-        "kept": kept and str(kept),
+        "kept": str(cache / "reference-parses" / _digest(str(graph).encode()).decode()[:20]),
     }
     (workdir / "job.json").write_text(json.dumps(job))
     # Variables meant for the user's own dbt project must not steer this one.
@@ -58,19 +58,17 @@ def run_dbt(
         raise OnomastError(f"dbt stopped:\n{done.stderr.decode(errors='replace')[-2000:]}")
 
 
-def main(parse: list[str], command: list[str], kept: str | None) -> None:
+def main(parse: list[str], command: list[str], kept: str) -> None:
     """What the other process does."""
     gc.set_threshold(100_000)  # dbt makes many small objects, and keeps them
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    manifest = None
+    PARSED.parent.mkdir(exist_ok=True)
+    with suppress(OSError):
+        _restore(Path(kept))
     try:
-        if kept:
-            PARSED.parent.mkdir(exist_ok=True)
-            with suppress(OSError):
-                _restore(Path(kept))
-            manifest = invoke(parse)
-            with suppress(OSError):  # a cache may be read-only
-                _keep(Path(kept))
+        manifest = invoke(parse)
+        with suppress(OSError):  # a cache may be read-only
+            _keep(Path(kept))
         invoke(command, manifest)
     except OnomastError as error:
         Path(REFUSAL).write_text(str(error), encoding="utf-8")
@@ -99,6 +97,7 @@ def _keep(kept: Path) -> None:
     parse = PARSED.read_bytes()
     content = _digest(parse) + b"\n" + parse
     if not (kept.exists() and kept.read_bytes() == content):
+        kept.parent.mkdir(exist_ok=True, mode=0o700)
         with whole_file(kept) as draft:
             draft.write_bytes(content)
 

@@ -13,9 +13,6 @@ QUIET_FLAGS = (
     *("--quiet", "--no-use-colors", "--log-level", "none", "--log-level-file", "none"),
     *("--no-send-anonymous-usage-stats", "--no-partial-parse", "--no-write-json", "--fail-fast"),
 )
-# No other setting changes a model's config or its refs. So one parse, which takes seconds, serves
-# every study, and the cache learns nothing of any.
-GRAPH_SETTINGS = ("pack", "relation", "key", "python_models")
 # The events in which dbt says what went wrong.
 FAULTS = ("DebugCmdResult", "RunResultError", "RunningOperationCaughtError")
 
@@ -23,6 +20,20 @@ FAULTS = ("DebugCmdResult", "RunResultError", "RunningOperationCaughtError")
 def pack_var(pack: PackName) -> str:
     """The value of the var onomast_pack."""
     return str(pack) if pack in BUILT_IN else str(Path(pack).resolve())
+
+
+def graph_vars(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """All that decides a model's config or its refs, when the records are a relation.
+
+    So one parse, which takes seconds, serves many studies and packs, and tells nothing of any.
+    """
+    return {
+        "pack": "us" if variables.get("pack", "us") in BUILT_IN else "./folder",
+        "key": "key" if variables.get("key") else None,
+        "python_models": variables.get("python_models", True),
+        "relation": "records",
+        "engine": True,
+    }
 
 
 def vars_flag(variables: Mapping[str, Any]) -> tuple[str, str]:

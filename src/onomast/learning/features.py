@@ -14,7 +14,7 @@ from onomast.tables.numbers import read_numbers
 
 MAX_FEATURES = 50
 MAX_LEVELS = 5000
-# A rarer value teaches little, and could point to a person from inside a model file.
+# A rarer value tells little, and could point to a person from inside a model file.
 MIN_LEVEL_SIZE = 11
 BINS = 10
 # The share of filled cells that must be numbers; the rest, such as "unknown", count as blank.

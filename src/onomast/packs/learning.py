@@ -64,7 +64,7 @@ def learn_pack(
             names[kind], columns[kind] = _name_column(engine, kind, known)
         shares, weights = _priors(engine, slugs)
     if n_placed:
-        # First and middle names both tell of sex, so they must not teach each other.
+        # First and middle names both tell of sex, so they are fitted apart.
         for stage in [k for k in kinds if k != "middle"], [k for k in kinds if k == "middle"]:
             if stage:
                 shares = fit_mixture(shares, weights, [columns[kind] for kind in stage])

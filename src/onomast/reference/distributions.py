@@ -158,7 +158,7 @@ def _key_columns(
     """The column that best tells several distributions apart, or all that do so equally well."""
     if not (table[named[0]].duplicated().any() if named else len(table) > 1):
         return []
-    doubts = {
+    penalties = {
         header: (
             header not in places,
             is_headed_as_remarks(table[header]),
@@ -170,7 +170,7 @@ def _key_columns(
         for header in others
         if not table.duplicated([header, *named]).any()
     }
-    return [header for header, doubt in doubts.items() if doubt == min(doubts.values())]
+    return [header for header, penalty in penalties.items() if penalty == min(penalties.values())]
 
 
 def _cells(table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame | None:
