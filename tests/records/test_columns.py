@@ -18,6 +18,7 @@ VALUES = {
     "four": ["2204", "1001", None],
     "state": ["OH"] * 3,
     "county": ["Franklin", "Cuyahoga", "Hamilton"],
+    "country": ["USA", None, "Canada"],
     "number": ["25", "18", "32"],
     "address": ["1 Oak St, Akron, OH 44301"] * 3,
     "street": ["1 Oak Ct", "2 Elm St NE", "PO Box 19104"],
@@ -64,6 +65,14 @@ def frame(layout):
         "*name=full; Last=number; *zip=zip; state=word",
         "*Full Name=full; *Last Name=last; *First Name=first",
         "*zip=zip; *County Name=county; School Name=last; defendant=number; PREVCOUNTY=county",
+        # Headers of Georgia, Michigan and Maryland, as github.com/Voteshield/reggie lists them.
+        "*Last_name=last; *Middle_maiden_name=middle; Municipal_name=county",
+        "*LAST_NAME=last; *STATE_ADDR=state; *ZIP_CODE=zip; STATE_HOUSE_DISTRICT_NAME=word",
+        "*LASTNAME=last; *RESIDENTIALZIP5=zip; MAILINGZIP5=other zip; COUNTRY=country",
+        "*LASTNAME=last; *MAILINGZIP5=zip; *COUNTRY=country",
+        # Headers of the Harris County District Clerk, and of the Florida DOT's parcels.
+        "*def_nam=full; def_stnam=last; *def_st=state; *def_zip=zip; aty_nam=full",
+        "*OWN_NAME=full; *OWN_ZIPCD=zip; SITUS_ZIP=other zip",
     ],
     ids=lambda layout: layout[:40],
 )
@@ -85,6 +94,10 @@ def test_the_right_columns_are_found(take, layout):
         ("who=full; zip=zip", '--full-name "who"'),
         ("name=court; Litigant=full; zip=zip", '--full-name "Litigant"'),
         ("Judge Name=full; zip=zip", '--ignore "Judge Name"'),
+        ("Owner Name=full; Situs ZIP=zip; Mail ZIP=other zip", "could each be the zip"),
+        # Maine's cancelled voters as pandas reads them (Voteshield/reggie); Philadelphia's parcels.
+        ("Last Name=last; Zip5=zip; Zip5.1=other zip", "could each be the zip"),
+        ("mailing_care_of=full; owner_1=full; zip_code=zip", '--full-name "owner_1"'),
     ],
 )
 def test_a_doubt_is_asked_about(take, layout, message):
@@ -96,6 +109,13 @@ def test_a_doubt_is_asked_about(take, layout, message):
 def test_a_named_surname_is_not_joined_to_another_party_s_first_name(take):
     records, _ = frame("Owner Last=last; Defendant First Name=first; Owner First=first")
     assert take(records, last_name="Owner Last").roles["first_name"] == "Owner First"
+
+
+def test_a_legal_name_is_no_other_party(take):
+    # Headers of CMS's NPPES file.
+    last, first = "Provider Last Name (Legal Name)", "Provider First Name"
+    records, _ = frame(f"{last}=last; {first}=first; Provider Other First Name=first")
+    assert take(records, last_name=last).roles["first_name"] == first
 
 
 @pytest.mark.parametrize("role", ["cluster", "case_id", "key"])

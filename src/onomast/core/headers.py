@@ -11,7 +11,7 @@ SUBJECTS = (
 )
 # People and places that stand beside the one whom a record is about.
 BYSTANDERS = (
-    r"attorney|atty|counsel|judge|plaintiff|petitioner|landlord|lender|seller|grantor|officer"
+    r"attorney|att?y|counsel|judge|plaintiff|petitioner|landlord|lender|seller|grantor|officer"
     r"|provider|physician|doctor|agent|manager|supervisor|teacher|spouse|mother|father|parent"
     r"|guardian|emergency|\bco ?(borrower|applicant|signer|owner|def)|maiden|former|\bprev|prior"
     r"|\bold\b|alias|\baka\b|birth|employer|\bwork|business|incident|offen[sc]e|arrest|crash"
@@ -31,7 +31,7 @@ _KNOWN = (
     f"(?:(?:{SUBJECTS}|home|res|residence|residential|mailing|mail|property|address|addr|legal) ?)"
 )
 _CODE = "(?: ?(?:code|cd|id|geoid|fips|fp|name|number|num|no|desc|abb(?:r|rev|reviation)?))*"
-_NAME = "(?:names?|nme?)"
+_NAME = "(?:names|na?me?)"
 
 
 def _anywhere(core: str) -> str:
@@ -55,7 +55,7 @@ _PATTERNS = [
         for role, word, letter, others in [
             ("last_name", "last|family", "l", "surnames?"),
             ("first_name", "first|given", "f", "forenames?"),
-            ("middle_name", "middle|midl?", "m", "mid(?:dle)? ?init(?:ial)?"),
+            ("middle_name", "middle|midl?", "m", "mid(?:dle)? ?(?:init(?:ial)?|maiden ?name)"),
         ]
         for pattern in [
             (role, _anywhere(f"(?:{word}) ?{_NAME}(?: ?or ?initial)?|{others}"), True),
@@ -70,7 +70,7 @@ _PATTERNS = [
     ("block", _place(f"(?:census)?block{_CODE}"), False),
     ("tract", _place(f"(?:census)?tract{_CODE}"), False),
     ("county", _place(f"(?:fips ?)?(?:county|cnty|parish){_CODE}"), False),
-    ("state", _place(f"(?:fips ?)?state{_CODE}|st"), False),
+    ("state", _place(f"(?:fips ?)?state{_CODE}(?: addr)?|st"), False),
     ("country", _place(f"country{_CODE}"), False),
     ("address", _place("(?:full ?|street ?)?(?:address|addr)(?: line)?|location"), False),
     ("full_name", _as_words(f"full ?{_NAME}"), True),
@@ -90,7 +90,7 @@ class Header(NamedTuple):
     @property
     def party(self) -> str:
         """Whose name it is, or ''."""
-        return re.sub(r"\blegal\b| ", "", self.qualifier)
+        return re.sub(r"\blegal( name)?\b| ", "", self.qualifier)
 
     @property
     def is_usual(self) -> bool:

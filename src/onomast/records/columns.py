@@ -1,6 +1,8 @@
 """Which column plays which role. The headers propose, and the values confirm."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from onomast.core.errors import OnomastError
@@ -88,7 +90,7 @@ def refuse_unused_names(spare: Sequence[str], roles: Mapping[str, str], look: Lo
         return
     if (used := roles.get("full_name")) and look([used])[used].names >= 0.3:
         return
-    for column, values in look(spare).items():
+    for column, values in sorted(look(spare).items(), key=lambda item: not is_subject(item[0])):
         header = read_header(column)
         is_titled = not used and (is_subject(column) or (header and header.role in NAME_ROLES))
         if header and header.says(THINGS):
@@ -194,6 +196,9 @@ def _places(
 ) -> dict[str, str]:
     """For each kind of place, the column nearest to the person's home."""
     ranks = {header: rank for header in headers if (rank := _rank(header, party)) is not None}
+    for before, header in pairwise(headers):
+        if header.role == "country" and not header.qualifier and before.says(MAILING):
+            ranks[header] = MAILING_RANK
     kinds = [header.role for header in ranks]
     doubtful = [
         header.text
@@ -220,11 +225,16 @@ def _places(
         ]
         rivals = [h for h in rivals if not h.says("4|plus|ext")] or rivals
         best = [header for header in rivals if ranks[header] == min(map(ranks.__getitem__, rivals))]
-        twins = [h for h in headers if squash(h.text) in {squash(b.text) for b in best[:1]}]
+        twins = [h for h in headers if best and _stem(h) == _stem(best[0])]
         if len({header.qualifier for header in best}) > 1 or len(twins) > 1:
             raise _choose(max(best, twins, key=len), role.replace("_", " "))
         found |= {role: max(best, key=fits.__getitem__).text} if best else {}
     return found
+
+
+def _stem(header: Header) -> str:
+    """pandas reads a repeated header as "zip.1"."""
+    return squash(re.sub(r"\.\d+$", "", header.text))
 
 
 def _rank(header: Header, party: str) -> int | None:
@@ -235,6 +245,8 @@ def _rank(header: Header, party: str) -> int | None:
             return PARTY_RANK
     elif party and header.says(f"^({SUBJECTS})"):
         return None
+    elif party.startswith("own") and header.says("situs|phy"):
+        return MAILING_RANK  # a parcel, where its owner need not live
     if header.says(BYSTANDERS) or header.says(THINGS):
         return None
     if header.says(MAILING):
