@@ -12,10 +12,10 @@ demo: .venv/.core  ## Run the court study on generated records
 	$(BIN)/onomast demo
 
 test: lint  ## Lint, then run pytest, which includes dbt build
-	$(BIN)/pytest -n auto --dist loadfile --ignore tests/warehouses --ignore tests/installs
+	$(BIN)/pytest -n auto --dist loadfile --durations 15 --ignore tests/warehouses --ignore tests/installs
 
 test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their server and Java
-	$(BIN)/pytest -n 2 --dist loadgroup tests/warehouses
+	$(BIN)/pytest -n 2 --dist loadgroup --durations 15 tests/warehouses
 
 test-installs: .venv/.dev  ## Test a wheel, and an install from git
 	$(BIN)/pytest -n 2 tests/installs
@@ -26,8 +26,10 @@ lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	rm -rf target/compiled
 	$(BIN)/dbt run --quiet
 	$(BIN)/sqlfluff lint models tests/dbt
+	$(BIN)/sqlfluff lint --config scripts/compiled.sqlfluff target/compiled/onomast/models
 
 format: .venv/.dev  ## Format the Python code
 	$(BIN)/ruff check --fix

@@ -81,6 +81,9 @@
                 count(distinct case when {{ is_number }} then {{ code }} end) as n_{{ role }}_numbers,
                 count(distinct case when {{ is_number }} and has_{{ role }} = 0 then {{ code }} end) as n_odd_{{ role }}_numbers,
                 {% if role == 'county' %}
+                    {# Of long numbers that are something else, such as ids, a few match by chance. #}
+                    count(distinct case when {{ onomast.matches('bare_county', '^[0-9]{4,}$') }} then bare_county end) as n_long_numbers,
+                    count(distinct case when has_county = 1 then code_county end) as n_counties,
                     sum(case when {{ is_number }} and length(zip_county) = 5 then n else 0 end) as n_beside_zips,
                     sum(case when {{ is_number }} and zip_county = code_county then n else 0 end) as n_in_their_zips,
                 {% endif %}
@@ -124,7 +127,10 @@
             from settled
             where n_matched_{{ role }} > 0 and (
                 n_odd_{{ role }}_numbers >= 2 and n_odd_{{ role }}_numbers > 0.2 * n_{{ role }}_numbers
-                {{ 'or n_beside_zips >= 3 and n_in_their_zips < 0.25 * n_beside_zips' if role == 'county' }}
+                {% if role == 'county' %}
+                    or n_beside_zips >= 3 and n_in_their_zips < 0.25 * n_beside_zips
+                    or n_long_numbers >= 20 and n_counties < 0.2 * n_long_numbers
+                {% endif %}
             )
             union all
         {% elif role == 'tract' and role in coded %}

@@ -26,8 +26,7 @@
 {% endmacro %}
 
 {# The same for a study's staged records. The graph lasts for one invocation, so they are read once. #}
-{% macro study_reading() %}
-    {% set records = ref('onomast', 'stg_onomast__records') %}
+{% macro study_reading(records) %}
     {% set given = onomast.column_names(records) | select('in', onomast.name_roles() + onomast.place_roles()) | list %}
     {% set reading = execute and graph.get('onomast_reading') or onomast.read_places(
         records, dict(zip(given, given)), onomast.named_roles() | length > 0, onomast.setting('assume'), 'dataset'
@@ -35,6 +34,8 @@
     {% do graph.update({'onomast_reading': reading}) if execute %}
     {{ return(reading) }}
 {% endmacro %}
+
+{% macro refuse_bad_places(records) %}{% do onomast.study_reading(records) %}{% endmacro %}
 
 {# SQL for the place_id that `assume` names: as role -> value, or as one or more texts ROLE=VALUE. #}
 {% macro assumed_place(assume) %}

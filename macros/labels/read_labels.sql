@@ -22,9 +22,9 @@
 
     answered as (
         select
-            {{ fields | join(', ') }},
-            field,
-            case field {% for field in fields %}when '{{ field }}' then {{ field }} {% endfor %}end as cell
+            found.*,
+            fields.field,
+            case fields.field {% for field in fields %}when '{{ field }}' then found.{{ field }} {% endfor %}end as cell
         from (select distinct {{ fields | join(', ') }} from {{ answers }} as answers) as found
         cross join fields
     ),
@@ -89,7 +89,7 @@
         where not exists (
             select 1 from mapped_values as m
             where m.field = given.field and m.label_value = given.label_value
-                and m.target_key not in (select label_key from {{ spellings }} as spellings)
+                and m.target_key not in (select spellings.label_key from {{ spellings }} as spellings)
         )
     ),
 
@@ -100,7 +100,7 @@
         from mapped_values
         union all
         -- Bare numbers mean different things on each form, so only a form's own header decides them.
-        select usual.field, usual.label_value, {{ onomast.label_key('codes.target') }}, 3
+        select usual.field, usual.label_value, {{ onomast.label_key('codes.target') }} as label_key, 3 as attempt
         from usual
         inner join {{ headers }} as headers on usual.field = headers.field
         inner join {{ onomast.text_rows(['header', 'code', 'target'], codes) }} as codes on usual.label_key = codes.code
@@ -121,14 +121,15 @@
                 -- A code of a classification begins with that of its wider group.
                 when attempt > {{ 5 + patterns | length }} and {{ onomast.matches('label_key', '^[0-9]+$') }}
                     then substr(label_key, 1, cast({{ 11 + patterns | length }} - attempt as int))
-            end,
+            end as label_key,
             attempt
         from (
             select
-                *,
+                usual.*,
+                counted.n_other_codes,
                 -- Without the code in "2 - Black" or "Black (B)", or the census's "alone".
                 {% set extras = '^([0-9]+ *[=:.)–-]|[a-z] [=–-] )| [(]([0-9]+|[a-z]{1,2}|united states of america)[)]$| alone' %}
-                {{ onomast.substitute(onomast.lower('label_value'), extras) }} as bare,
+                {{ onomast.substitute(onomast.lower('usual.label_value'), extras) }} as bare,
                 {{ onomast.each_integer(4, patterns | length + (10 if pack.get('label_prefixes') else 5)) }} as attempt
             from usual
             cross join (select count(*) as n_other_codes from other_codes) as counted
@@ -170,7 +171,7 @@
     best_cuts as (
         select *, {{ onomast.label_key('cell') }} as label_key, count(*) over () as n_cells
         from (
-            select *, row_number() over (partition by field, cell order by is_read desc, cut) as choice
+            select *, row_number() over (partition by field, cell order by is_read desc, cut asc) as choice
             from (select *, is_known and coalesce(race_label, '?') <> '' as is_read from whole_cuts) as judged
         ) as ranked
         where choice = 1
@@ -209,28 +210,28 @@
     combined as (
         select
             {% for field in fields %}
-                {{ field }} as given_{{ field }},
-                max(case when answered.field = '{{ field }}' and not is_read then answered.cell end) as unread_{{ field }},
-                max(case when answered.field = '{{ field }}' then likely end) as likely_{{ field }},
+                answered.{{ field }} as given_{{ field }},
+                max(case when answered.field = '{{ field }}' and not readings.is_read then answered.cell end) as unread_{{ field }},
+                max(case when answered.field = '{{ field }}' then readings.likely end) as likely_{{ field }},
             {% endfor %}
             coalesce(
-                {% for field in fields %}max(case when answered.field = '{{ field }}' then race_label end){{ ',' if not loop.last }}{% endfor %}
+                {% for field in fields %}max(case when answered.field = '{{ field }}' then readings.race_label end){{ ',' if not loop.last }}{% endfor %}
             ) as race_label,
             max(coalesce(
                 readings.hispanic
-                {% if pack.get('ethnicity') %}, case when answered.field = 'race_ethnicity' and race_label is not null then 0 end{% endif %}
+                {% if pack.get('ethnicity') %}, case when answered.field = 'race_ethnicity' and readings.race_label is not null then 0 end{% endif %}
             )) = 1 as is_hispanic
         from answered
         inner join readings on answered.field = readings.field and answered.cell = readings.cell and readings.choice = 1
-        group by {{ fields | join(', ') }}
+        group by answered.{{ fields | join(', answered.') }}
     ),
 
     merged as (
         select
             answers.*,
-            {% for field in fields %}unread_{{ field }}, likely_{{ field }}, {% endfor %}
-            race_label,
-            is_hispanic
+            {% for field in fields %}combined.unread_{{ field }}, combined.likely_{{ field }}, {% endfor %}
+            combined.race_label,
+            combined.is_hispanic
         from {{ answers }} as answers
         inner join combined on true {% for field in fields %} and answers.{{ field }} = combined.given_{{ field }}{% endfor %}
     )
@@ -248,7 +249,7 @@
                     {% for field in fields %}
                         {{ onomast.matches(onomast.lower(field), pack.label_note.pattern) }} {{ 'or' if not loop.last }}
                     {% endfor %}
-                ) and not exists (select 1 from mappings where {{ onomast.matches('label_key', pack.label_note.pattern) }})
+                ) and not exists (select 1 from mappings where {{ onomast.matches('mappings.label_key', pack.label_note.pattern) }})
                     then {{ onomast.literal(pack.label_note.text) }}
             end
         {% else %}

@@ -72,7 +72,7 @@
     origins as (
         select label_key, true as is_hispanic from words where kind = 'hispanic'
         union all
-        select negations.word || words.label_key, false
+        select negations.word || words.label_key as label_key, false as is_hispanic
         from words
         cross join {{ onomast.text_rows(['word'], [['n'], ['non'], ['not'], ['notof']]) }} as negations
         where words.kind = 'hispanic'
@@ -101,10 +101,10 @@
         from words
         where kind <> 'hispanic'
         union all
-        select label_key, null, is_hispanic, 'any', 3 from origins
+        select label_key, null as race_label, is_hispanic, 'any' as question, 3 as precedence from origins
         union all
-        select race_key || origin_key, race_label, is_hispanic, 'any', 4 from couples
+        select race_key || origin_key as label_key, race_label, is_hispanic, 'any' as question, 4 as precedence from couples
         union all
-        select origin_key || race_key, race_label, is_hispanic, 'any', 4 from couples
+        select origin_key || race_key as label_key, race_label, is_hispanic, 'any' as question, 4 as precedence from couples
     )
 {% endmacro %}

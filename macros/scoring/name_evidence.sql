@@ -103,7 +103,7 @@
     weighted_names as (
         select
             {% for g in groups %}least(own_{{ g }}, log_odds_{{ g }} + agreed) * weight as weighted_{{ g }}, {% endfor %}
-            settled.*
+            *
         from (
             select
                 *,
@@ -122,7 +122,7 @@
         select
             peaked.*,
             peaked.peak + ln(
-                0 {% for g in groups %} + nation.share_{{ g }} * {{ onomast.floored_exp('weighted_' ~ g ~ ' - peak') }}{% endfor %}
+                0 {% for g in groups %} + nation.share_{{ g }} * {{ onomast.floored_exp('peaked.weighted_' ~ g ~ ' - peaked.peak') }}{% endfor %}
             ) as log_mean
         from (
             select *, greatest(weighted_{{ groups | join(', weighted_') }}) as peak from weighted_names
@@ -137,7 +137,7 @@
                 weighted_{{ g }} - log_mean as full_{{ g }},
                 {{ onomast.floored_exp('weighted_' ~ g ~ ' - log_mean') }} as ratio_{{ g }},
             {% endfor %}
-            averaged_names.*
+            *
         from averaged_names
     )
 {% endmacro %}

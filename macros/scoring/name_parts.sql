@@ -16,7 +16,7 @@
     cuts as (
         select name_id, name_key, {{ onomast.each_integer(4, 'length(name_key) - 4') }} as cut_at
         from open_names
-        where {{ with_cuts }} and kind = 'last' and words = name_key and length(name_key) between 10 and 30
+        where {{ with_cuts | lower }} and kind = 'last' and words = name_key and length(name_key) between 10 and 30
     ),
 
     cut_names as (
@@ -144,7 +144,7 @@
         from (
             select *, greatest(ll_{{ groups | join(', ll_') }}) as peak
             from parts
-            where kind = 'last' and piece <> whole_key and {{ onomast.pack().get('agreeing_parts', false) }}
+            where kind = 'last' and piece <> whole_key and {{ onomast.pack().get('agreeing_parts', false) | lower }}
         ) as peaked
         group by name_id
         having count(peak) = count(*) and count(*) > 1

@@ -59,7 +59,7 @@
                 {% endif %}
                 as typed_{{ role }},
             {% endfor %}
-            bare_places.*
+            *
         from bare_places
         {{ onomast.fence() }}
     ),

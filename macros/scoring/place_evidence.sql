@@ -82,8 +82,8 @@
             -- Abroad, a postcode is no ZIP. "Pensylvania" is not abroad: it starts as its ZIP's state does.
             case
                 {% if has_states %}when candidates.place_role = 'zip' and states.code is not null then false{% endif %}
-                when candidates.place_role in ('zip', 'assumed') then is_foreign_state or is_foreign_country
-                else is_foreign_country and lookups.lookup_level in ('county', 'state')
+                when candidates.place_role in ('zip', 'assumed') then candidates.is_foreign_state or candidates.is_foreign_country
+                else candidates.is_foreign_country and lookups.lookup_level in ('county', 'state')
             end as is_abroad,
             lookups.*
         from {{ lookups }} as lookups

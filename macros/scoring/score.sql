@@ -57,6 +57,7 @@
                 {% endfor %}
             from {{ 'parsed_names' if 'full_name' in roles else relation ~ ' as records' }}
         ) as texts
+        {{ onomast.computed_once() if 'full_name' in roles }}
     )
 {% endmacro %}
 

@@ -106,6 +106,7 @@
             ) as is_bare,
             has_given_names and not {{ onomast.matches('piece', '^(?:' ~ particle ~ ')+[^ ,]+$') }} as is_parsed
         from parsed_names
+        {{ onomast.computed_once() }}
     ),
 
     {# They borrow the next surname, as in "ANN & BO LEE", or the one before in "LEE, BO & ANN". #}

@@ -46,7 +46,7 @@ levels as (
         holders.level,
         coalesce(max(case when holders.dataset = datasets.dataset then holders.n end), max(holders.n)) as n_holders
     from holders
-    cross join (select distinct holders.dataset from holders) as datasets
+    cross join (select distinct held.dataset from holders as held) as datasets
     group by datasets.dataset, holders.column_id, holders.level
 ),
 

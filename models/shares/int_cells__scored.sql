@@ -1,7 +1,7 @@
 {% set records = ref('stg_onomast__records') %}
 {% set columns = onomast.column_names(records) %}
 {% set names = onomast.name_roles() | select('in', columns) | list %}
-{% set reading = onomast.study_reading() %}
+{% set reading = onomast.study_reading(records) %}
 {% set places = onomast.place_roles() | select('in', reading.roles) | list %}
 {% set method = onomast.setting('method') if onomast.setting('method') in onomast.methods() else 'full' %}
 {% set candidates = onomast.cells_to_split(records, names, ['dataset', 'record_id'] + places) %}
@@ -14,6 +14,7 @@
     split_people as (
         with {{ onomast.split_cells('candidates', ['dataset', 'record_id'] + places) }}
         select * from cell_people
+        {{ onomast.computed_once() }}
     ),
 
     {{ onomast.score('split_people', dict(zip(roles, roles)), [method], false, reading) }}

@@ -1,4 +1,8 @@
-{{ config(post_hook=['{{ onomast.refuse_names(this) }}', '{{ onomast.refuse_bad_records(this) }}']) }}
+{{ config(post_hook=[
+    '{{ onomast.refuse_names(this) }}',
+    '{{ onomast.refuse_bad_records(this) }}',
+    '{{ onomast.refuse_bad_places(this) }}',
+]) }}
 
 {% set relation = onomast.setting('relation') or onomast.seed_rows('onomast_demo_records') %}
 {% set text = dbt.type_string() %}

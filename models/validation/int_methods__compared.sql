@@ -3,7 +3,10 @@ with ranked as (
 ),
 
 judged as (
-    select * from {{ ref('int_probabilities__judged') }}
+    select
+        *,
+        {{ onomast.log_loss() }} as log_loss
+    from {{ ref('int_probabilities__judged') }}
 ),
 
 best as (
@@ -26,7 +29,7 @@ differences as (
         judged.dataset,
         judged.method,
         judged.weight,
-        {{ onomast.log_loss() }} - best.log_loss as gap
+        judged.log_loss - best.log_loss as gap
     from judged
     inner join best on judged.dataset = best.dataset and judged.record_id = best.record_id
 ),

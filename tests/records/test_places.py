@@ -67,3 +67,8 @@ def test_an_assumed_place_completes_short_codes():
 def test_a_place_that_is_not_known_is_not_assumed(assume):
     with pytest.raises(OnomastError, match="--assume"):
         shares(assume, zip=["19104"])
+
+
+def test_ids_that_match_a_few_counties_by_chance_are_no_counties(take):
+    assert "county" not in take(pd.DataFrame({"county": range(39170, 39270), "state": "OH"})).roles
+    assert "county" in take(pd.DataFrame({"county": range(39001, 39176, 2), "state": "OH"})).roles

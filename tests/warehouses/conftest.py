@@ -16,8 +16,12 @@ SETTINGS = {
     "postgres": {"fsync": "off"},
     "spark": {
         "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.maxPlanStringLength": "1024",
+        "spark.sql.ui.explainMode": "simple",
         "spark.sql.constraintPropagation.enabled": "false",
-        "spark.driver.extraJavaOptions": QUICK_JAVA,
+        "spark.driver.extraJavaOptions": f"{QUICK_JAVA} -Xms3g -Xmn1500m",
         "spark.executor.extraJavaOptions": QUICK_JAVA,
     },
 }
