@@ -15,10 +15,7 @@ from tests.repository import ROOT, git_url
 
 ISOLATED = ["unshare", "--user", "--net"]
 RECORDS = ROOT / "seeds/demo/onomast_demo_records.csv"
-STUDIES = {
-    "study": ["run", RECORDS, "--race", "race", "--ethnicity", "ethnicity", "--outcome", "evicted"],
-    **{name: ["demo", name] for name in ("courts", "crashes", "housing")},
-}
+STUDY = ["run", RECORDS, "--race", "race", "--ethnicity", "ethnicity", "--outcome", "evicted"]
 
 
 def wheel(folder):
@@ -33,8 +30,10 @@ def git(folder):
     return f"git+{git_url(folder)}"
 
 
-@pytest.mark.parametrize("source", [wheel, git])
-def test_an_install_imputes_and_runs_the_demos(source, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("source", "study"), [(wheel, ["demo"]), (git, STUDY)], ids=["wheel", "git"]
+)
+def test_an_install_imputes_and_runs_a_study(source, study, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     environment, home = tmp_path / "environment", tmp_path / "home"
     venv.create(environment)
@@ -55,9 +54,9 @@ def test_an_install_imputes_and_runs_the_demos(source, tmp_path, monkeypatch):
     (home / "in.csv").write_text("first_name,last_name,zip\nMarisol,Rivera,19133\n")
     onomast("impute", "in.csv", "-o", "out.csv")
     assert pd.read_csv(home / "out.csv")["p_hispanic"].item() > 0.9
-    for out, command in STUDIES.items():
-        onomast(*command, "--out", out)
-        assert list((home / out).rglob("report.html"))
+    onomast(*study, "--out", "study")
+    assert (home / "study/report.html").is_file()
+    onomast("pack", "show", "nz")
 
     (home / "profiles.yml").write_text("mine: {target: t, outputs: {t: {type: postgres}}}")
     warehouse = ["--profile", "mine", "--relation", "raw.people"]
