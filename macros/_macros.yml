@@ -68,6 +68,8 @@ macros:
       - {name: right, type: string, description: SQL for the other.}
   - name: fence
     description: Ends a CTE whose columns are dear, so that the engine does not repeat them at each use.
+  - name: computed_once
+    description: Ends a dear CTE that is mentioned several times, so that the engine plans and runs it once. It may be empty.
   - name: not_materialized
     description: Marks a CTE that is cheaper to compute at each use than to store.
   - name: lookup

@@ -32,6 +32,8 @@
     {% set lookups = onomast.lookup('ref_place_lookups') %}
     {% set candidates = onomast.place_candidates(roles) %}
     {% set has_states = 'state' in roles and 'state' in onomast.nested_levels() %}
+    {# In an address only two letters are surely meant as a state, since a longer word may be the town. #}
+    {% set state = "coalesce(nullif(bare_state, ''), case when length(bare_address) = 2 then bare_address end)" if 'address' in roles else 'bare_state' %}
 
     {{ onomast.code_places(source, roles, assumed) }},
 
@@ -66,7 +68,7 @@
             select
                 *,
                 {{ onomast.names_a_place('typed_country') if 'country' in roles else 'false' }} as is_foreign_country,
-                {{ 'code_state is null and ' ~ onomast.names_a_place('bare_state') if has_states else 'false' }} as is_foreign_state,
+                {{ 'code_state is null and ' ~ onomast.names_a_place(state) if has_states else 'false' }} as is_foreign_state,
                 {{ 'left(' ~ onomast.lookup_key('typed_state') ~ ', 2)' if has_states else "''" }} as state_letters,
                 {{ onomast.each_integer(-1, candidates | length) }} as candidate
             from coded_places

@@ -142,6 +142,8 @@ PLACES = [
     ({"county": "Cook Co.", "state": "IL"}, "county:17031"),
     ({"county": "Cook County, Illinois"}, "county:17031"),
     ({"county": "Brooklyn", "state": "NY"}, "county:36047"),
+    ({"address": "5 Calle Sol, Tijuana, BC 22003"}, None),
+    ({"address": "1 Oak St, Apt B, Philadelphia 19104"}, "zip:19104"),
     ({"county": "Ft. Bend", "state": "Tex."}, "county:48157"),
     ({"county": "057 - Dallas", "state": "TX"}, "county:48113"),
     ({"county": "Dallas (57)", "state": "TX"}, "county:48113"),
