@@ -38,6 +38,8 @@ holders as (
     {% endfor %}
 ),
 
+datasets as (select distinct dataset from holders),
+
 -- A level that nobody in a dataset holds gives nothing away there, if many hold it elsewhere.
 levels as (
     select
@@ -46,7 +48,7 @@ levels as (
         holders.level,
         coalesce(max(case when holders.dataset = datasets.dataset then holders.n end), max(holders.n)) as n_holders
     from holders
-    cross join (select distinct held.dataset from holders as held) as datasets
+    cross join datasets
     group by datasets.dataset, holders.column_id, holders.level
 ),
 

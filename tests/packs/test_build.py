@@ -169,6 +169,12 @@ def test_remarks_or_a_copy_after_the_counts_change_nothing(write, kind, text, op
     pd.testing.assert_frame_equal(pack.tables[kind], plain.tables[kind])
 
 
+def test_codes_that_were_saved_as_decimals_are_the_same_places(write):
+    text = "sa2,hill,shore\n100.0,1,2\n200.0,3,4\n"
+    pack = build_pack(places=write(text))
+    assert pack.tables["places"]["code"].tolist() == ["100", "200"]
+
+
 def test_every_group_name_gets_its_own_safe_column():
     names = ["Русские", "汉族", "Name", "A/B", "{{ 1 }}'; --", "x" * 50, "x" * 51]
     expected = ["group_1", "group_2", "name_3", "a_b", "1", "x" * 40, "x" * 37 + "_7"]

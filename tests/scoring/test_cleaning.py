@@ -101,6 +101,7 @@ FULL_NAMES = {
     "Leon Bell or current resident": "LEON - BELL",
     "John Doe #2": "- - -",
     "Jane Doe 1-10": "- - -",
+    "Senora Bell": "SENORA - BELL",
     "Señora Ana Bell": "ANA - BELL",
     "Leon Bell Junior": "LEON - BELL",
     "Bell Junior, Leon": "LEON - BELL",

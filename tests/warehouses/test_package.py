@@ -139,7 +139,9 @@ def test_nothing_of_ours_lands_among_the_users_tables(engine, built, servers):
 
 def test_spark_broadcasts_the_reference_tables(built, servers):
     (scoring,) = [r.node for r in built("spark") if r.node.name == "int_records__scored"]
+    servers("spark").sql(f"set spark.sql.maxPlanStringLength = {2**30}")
     n_scans, shuffled = unbroadcast_scans(servers("spark"), scoring.compiled_code)
+    servers("spark").sql("set spark.sql.maxPlanStringLength = 1024")
     assert n_scans > 0
     assert not shuffled
 

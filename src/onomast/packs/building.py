@@ -99,7 +99,8 @@ def _keys_of(table: CountTable, keys: list[str]) -> pd.DataFrame:
 
 def _geography(table: CountTable, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     """The levels, finest first, and other names for the finest places."""
-    # NORTH and North are one place, as they are when records are matched.
+    # NORTH and North are one place, and so are 101.0 and 101, as they are when records are matched.
+    cells = cells.replace(r"^(\d+)\.0$", r"\1", regex=True)
     cells = cells.apply(lambda typed: typed.groupby(typed.map(spelling_key)).transform("first"))
     finest, *others = cells.nunique().sort_values(ascending=False, kind="stable").index
     if (twice := cells[finest].duplicated()).any():
