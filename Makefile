@@ -12,10 +12,10 @@ demo: .venv/.core  ## Run the court study on generated records
 	$(BIN)/onomast demo
 
 test: lint  ## Lint, then run pytest, which includes dbt build
-	$(BIN)/pytest -n auto --dist loadfile --durations 15 --ignore tests/warehouses --ignore tests/installs
+	$(BIN)/pytest -n auto --dist loadfile --ignore tests/warehouses --ignore tests/installs
 
 test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their server and Java
-	$(BIN)/pytest -n 2 --dist loadgroup --durations 15 tests/warehouses
+	$(BIN)/pytest -n 2 --dist loadgroup tests/warehouses
 
 test-installs: .venv/.dev  ## Test a wheel, and an install from git
 	$(BIN)/pytest -n 2 tests/installs
@@ -49,10 +49,12 @@ bench: .venv/.dev  ## Measure accuracy on the real records in ../shared/truth
 	$(INSTALL) -e .
 	touch $@
 
-.venv/.dev: .venv/.core
+.venv/.dev: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
 	$(INSTALL) -e '.[dev]'
-	touch $@
+	touch .venv/.core $@
 
-.venv/.warehouses: .venv/.dev
+.venv/.warehouses: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
 	$(INSTALL) -e '.[dev,postgres,spark]'
-	touch $@
+	touch .venv/.core .venv/.dev $@

@@ -95,9 +95,10 @@
             on lookups.lookup_level = candidates.lookup_level and lookups.lookup_key = candidates.lookup_key
         {% if has_states %}
             left join (
-                select distinct code, left(lookup_key, 2) as letters from {{ lookups }} as states where lookup_level = 'state'
+                select code, left(lookup_key, 2) as letters from {{ lookups }} as states where lookup_level = 'state'
             ) as states
-                on states.code = left(coalesce(lookups.parent_code, lookups.code), 2) and states.letters = candidates.state_letters
+                on states.code = left(coalesce(lookups.parent_code, lookups.code), 2)
+                and states.letters = case when candidates.place_role = 'zip' then candidates.state_letters end
         {% endif %}
     )
 {% endmacro %}

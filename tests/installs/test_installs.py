@@ -14,8 +14,6 @@ import pytest
 from tests.repository import ROOT, git_url
 
 ISOLATED = ["unshare", "--user", "--net"]
-RECORDS = ROOT / "seeds/demo/onomast_demo_records.csv"
-STUDY = ["run", RECORDS, "--race", "race", "--ethnicity", "ethnicity", "--outcome", "evicted"]
 
 
 def wheel(folder):
@@ -30,10 +28,8 @@ def git(folder):
     return f"git+{git_url(folder)}"
 
 
-@pytest.mark.parametrize(
-    ("source", "study"), [(wheel, ["demo"]), (git, STUDY)], ids=["wheel", "git"]
-)
-def test_an_install_imputes_and_runs_a_study(source, study, tmp_path, monkeypatch):
+@pytest.mark.parametrize("source", [wheel, git])
+def test_an_install_imputes_and_runs_a_study(source, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     environment, home = tmp_path / "environment", tmp_path / "home"
     venv.create(environment)
@@ -54,9 +50,11 @@ def test_an_install_imputes_and_runs_a_study(source, study, tmp_path, monkeypatc
     (home / "in.csv").write_text("first_name,last_name,zip\nMarisol,Rivera,19133\n")
     onomast("impute", "in.csv", "-o", "out.csv")
     assert pd.read_csv(home / "out.csv")["p_hispanic"].item() > 0.9
-    onomast(*study, "--out", "study")
-    assert (home / "study/report.html").is_file()
     onomast("pack", "show", "nz")
+    if source is git:  # pip makes the same wheel of it
+        return
+    onomast("demo", "--out", "study")
+    assert (home / "study/report.html").is_file()
 
     (home / "profiles.yml").write_text("mine: {target: t, outputs: {t: {type: postgres}}}")
     warehouse = ["--profile", "mine", "--relation", "raw.people"]

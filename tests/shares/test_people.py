@@ -73,12 +73,14 @@ def built(tmp_path_factory):
     """What dbt makes of the cells and the others, without Python models."""
     folder = tmp_path_factory.mktemp("cells")
     database = folder / "onomast.duckdb"
-    database.write_bytes(reference_database("us").read_bytes())
+    reference = reference_database("us")
+    database.write_bytes(reference.read_bytes())
     cells = pd.DataFrame([cell for cell, _ in CELLS]).assign(zip="19104", dataset="cells")
     with duckdb.connect(database) as con:
         con.from_df(pd.concat([cells, OTHERS], ignore_index=True).reset_index()).create("cells")
     settings = {"relation": "cells", "key": "index", "dataset": "dataset", "python_models": False}
-    run_dbt(["run", "-s", "+group_shares", "--exclude", "path:models/reference"], settings, folder)
+    command = ["run", "-s", "+group_shares", "--exclude", "path:models/reference"]
+    run_dbt(command, settings, folder, reference.parents[1])
     with duckdb.connect(database) as con:
         yield con
 

@@ -16,13 +16,15 @@ from benchmarks.comparing import largest_difference
 from benchmarks.warehouses import unbroadcast_scans
 from onomast.backends.dbt_runner import vars_flag
 from onomast.cli import main
+from onomast.packs.store import save_pack
 from onomast.publish.copying import PRIVATE
 from onomast.reference.store import write_seeds
 from tests.repository import ROOT, git_url
-from tests.warehouses.packs import isles
+from tests.warehouses.packs import isles, us_cut
 
 ENGINES = ["duckdb", "postgres", "spark"]
 VARS = """
+  onomast_pack: cut
   onomast_middle_name: middle_name
   onomast_county: county
   onomast_state: state
@@ -52,7 +54,7 @@ MODELS = {
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
+def project(records, tmp_path_factory):
     """The example, reading our records, with a few more models."""
     folder = tmp_path_factory.mktemp("package") / "project"
     ignored = shutil.ignore_patterns("seeds", "dbt_packages", "target", "package-lock.yml")
@@ -62,6 +64,7 @@ def project(tmp_path_factory):
     for name, sql in MODELS.items():
         (folder / f"models/{name}.sql").write_text(sql)
     write_seeds(isles(["hill", "shore"]), folder / "seeds", "isles")
+    write_seeds(us_cut(records), folder / "seeds", "cut")
     manual = (ROOT / "docs/reference.md").read_text()
     (folder / "macros").mkdir()
     (folder / "macros/seeds.sql").write_text(re.search(r"(?s)```jinja\n(.*?)```", manual)[1])
@@ -88,15 +91,17 @@ def dbt(project, servers):
 @pytest.fixture(scope="module")
 def built(dbt):
     """The results of the first `dbt build` on an engine."""
-    return cache(lambda engine: dbt(engine, "build").results)
+    # Spark takes half a minute to plan each scoring, and another model calls the same macro.
+    spared = {"spark": ["--exclude", "defendants_imputed"]}
+    return cache(lambda engine: dbt(engine, "build", *spared.get(engine, [])).results)
 
 
 @pytest.mark.parametrize("engine", ENGINES[1:])
 def test_every_sql_mart_equals_duckdbs(engine, built, servers):
-    built(engine)
+    built("duckdb")
     marts = [
         f"{node.schema}.{node.name}"
-        for node in (result.node for result in built("duckdb"))
+        for node in (result.node for result in built(engine))
         if node.resource_type == "model" and not PRIVATE.match(node.name)
     ]
     assert {"analytics_onomast.probabilities", "analytics.full_names_imputed"} < set(marts)
@@ -113,13 +118,14 @@ def test_every_sql_mart_equals_duckdbs(engine, built, servers):
     assert not faults
 
 
-def test_the_macro_and_the_mart_equal_the_python_api(built, servers, records):
+def test_the_macro_and_the_mart_equal_the_python_api(built, servers, records, tmp_path):
     built("duckdb")
+    save_pack(us_cut(records), tmp_path)
     own = records[["filing_id", "given_name", "surname", "home_zip"]]
-    expected = onomast.impute(own)
+    expected = onomast.impute(own, pack=tmp_path)
     found = servers("duckdb").sql(f"select {', '.join(expected)} from analytics.defendants_imputed")
     assert largest_difference(found, expected) <= 1e-9
-    expected = onomast.impute(records).filter(regex="^p_|filing_id")
+    expected = onomast.impute(records, pack=tmp_path).filter(regex="^p_|filing_id")
     columns = ", ".join(expected).replace("filing_id", "record_id as filing_id")
     query = f"select {columns} from analytics_onomast.probabilities where method = 'full'"
     assert largest_difference(servers("duckdb").sql(query), expected) <= 1e-9

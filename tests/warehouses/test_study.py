@@ -11,8 +11,8 @@ from benchmarks.comparing import largest_difference
 from onomast.cli import main
 from onomast.packs.store import save_pack
 from onomast.publish.study import Study
-from onomast.reference.store import load_pack
 from tests.repository import ROOT
+from tests.warehouses.packs import us_cut
 
 ENGINES = ["duckdb", "postgres", "spark"]
 TOTALS = str(ROOT / "tests/warehouses/residents.csv")
@@ -32,16 +32,8 @@ RECORD_LEVEL = {"probabilities", "completed_records"}
 
 @pytest.fixture(scope="module")
 def packs(records, tmp_path_factory):
-    """Spark gets a small cut of the US pack, as test_package.py has seeded the whole there."""
-    pack, folder = load_pack("us"), tmp_path_factory.mktemp("pack")
-    places = pack.tables["places"]
-    is_wide = places["level"].isin(["state", "county"])
-    pack.tables["places"] = places[
-        is_wide | places["code"].isin([*records["home_zip"], "36047030100"])
-    ]
-    for table in "last_names", "first_names":
-        pack.tables[table] = pack.tables[table].nlargest(5_000, "white")
-    save_pack(pack, folder)
+    folder = tmp_path_factory.mktemp("pack")
+    save_pack(us_cut(records), folder)
     return {"duckdb": "us", "postgres": "us", "spark": str(folder)}
 
 
