@@ -43,7 +43,7 @@
     ),
 
     cuts as (
-        select field, cell, cut, case when cut = 0 then cell else piece end as label_value
+        select field, cell, cut, case when cut = 0 then cell else trim(piece) end as label_value
         from (
             select *, {{ onomast.each_piece("' ' || marked", "';'") }} as piece
             from marked_cells

@@ -201,3 +201,8 @@ def test_a_column_of_names_is_never_quoted(read, names):
     with pytest.raises(OnomastError, match="may be names") as error:
         read(race=names)
     assert "Kowalski" not in str(error.value)
+
+
+def test_several_answers_may_each_have_a_code(read):
+    cells = ["1 - White;2 - Black", "1 - White; 4 - Hispanic", "[1 - White]"]
+    assert [group for group, *_ in read(race_ethnicity=cells)] == ["other", "hispanic", "white"]
