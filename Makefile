@@ -44,17 +44,11 @@ docs: build  ## Write dbt's catalogue of models and columns to target/
 bench: .venv/.dev  ## Measure accuracy on the real records in ../shared/truth
 	$(BIN)/python -m benchmarks.accuracy
 
-.venv/.core: pyproject.toml constraints.txt
+.venv/.dev: EXTRAS := [dev]
+.venv/.dev: COVERS := .venv/.core
+.venv/.warehouses: EXTRAS := [dev,postgres,spark]
+.venv/.warehouses: COVERS := .venv/.core .venv/.dev
+.venv/.core .venv/.dev .venv/.warehouses: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(INSTALL) -e .
-	touch $@
-
-.venv/.dev: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(INSTALL) -e '.[dev]'
-	touch .venv/.core $@
-
-.venv/.warehouses: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(INSTALL) -e '.[dev,postgres,spark]'
-	touch .venv/.core .venv/.dev $@
+	$(INSTALL) -e '.$(EXTRAS)'
+	touch $(COVERS) $@

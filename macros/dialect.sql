@@ -68,9 +68,6 @@
 {% macro not_materialized() %}{{ return(adapter.dispatch('not_materialized', 'onomast')()) }}{% endmacro %}
 {% macro default__not_materialized() %}not materialized{% endmacro %}
 
-{# The reverse, where the engine lets one say. #}
-{% macro materialized() %}{{ 'materialized' if onomast.not_materialized() }}{% endmacro %}
-
 {# Case mapping for every script. #}
 {% macro upper(text) %}{{ return(adapter.dispatch('change_case', 'onomast')('upper', text)) }}{% endmacro %}
 {% macro lower(text) %}{{ return(adapter.dispatch('change_case', 'onomast')('lower', text)) }}{% endmacro %}

@@ -17,8 +17,8 @@ import us_names
 import us_places
 from us_sources import GROUPS
 
-from onomast.reference.manifest import BUILT_IN, SEEDS, Manifest
-from onomast.reference.store import Pack, check_pack, load_pack, write_seeds
+from onomast.reference.manifest import BUILT_IN, SEEDS, Manifest, read_manifest
+from onomast.reference.store import Pack, check_pack, read_table, write_seeds
 
 HISPANIC_ADULTS = {
     "white": 8429037,
@@ -51,10 +51,9 @@ def name_tables(wheels: Path, refit: bool) -> dict[str, pd.DataFrame]:
     if refit:
         models = {"last": us_names.spelling(last), "first": us_names.spelling(first)}
     else:
-        models = {
-            str(kind): rows
-            for kind, rows in load_pack("us").tables["spelling"].groupby("kind", sort=False)
-        }
+        shipped = read_table("us", "spelling", read_manifest("us"))
+        assert shipped is not None
+        models = {str(kind): rows for kind, rows in shipped.groupby("kind", sort=False)}
     pooled = us_names.pooled_surnames(wheels, last)
     rare_last = us_names.voter_names(wheels, "last", pooled, models["last"])
     rare_first = us_names.voter_names(wheels, "first", first[GROUPS], models["first"])

@@ -18,7 +18,7 @@ N = 100_000
 
 @pytest.fixture
 def builds(tmp_path, monkeypatch):
-    def run_dbt(arguments, settings, workdir, cache):
+    def run_dbt(arguments, settings, workdir):
         done.append(workdir)
         with duckdb.connect(workdir / DATABASE) as con:
             con.execute(f"create table numbers as from range({N}) as numbers(n)")

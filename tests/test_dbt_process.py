@@ -12,7 +12,7 @@ from filelock import FileLock
 PARENT = """
 import pathlib
 from onomast.backends.dbt_process import run_dbt
-run_dbt(["run"], {"engine": True}, pathlib.Path.cwd(), pathlib.Path.cwd())
+run_dbt(["run"], {"engine": True}, pathlib.Path.cwd())
 """
 DBT = """
 import os, pathlib, time, types

@@ -81,7 +81,7 @@
                 count(distinct case when {{ is_number }} then {{ code }} end) as n_{{ role }}_numbers,
                 count(distinct case when {{ is_number }} and has_{{ role }} = 0 then {{ code }} end) as n_odd_{{ role }}_numbers,
                 {% if role == 'county' %}
-                    {# Of long numbers that are something else, such as ids, a few match by chance. #}
+                    {# A state's own short numbers match half the time, but long ones, such as ids, only by rare chance. #}
                     count(distinct case when {{ onomast.matches('bare_county', '^[0-9]{4,}$') }} then bare_county end) as n_long_numbers,
                     count(distinct case when has_county = 1 then code_county end) as n_counties,
                     sum(case when {{ is_number }} and length(zip_county) = 5 then n else 0 end) as n_beside_zips,

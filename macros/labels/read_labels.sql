@@ -17,7 +17,16 @@
 
     {# Spark plans a CTE again at each mention, so each is mentioned as seldom as can be. #}
     {% set spellings = onomast.lookup('ref_label_spellings') %}
-    {% set patterns = pack.get('label_patterns', {}) %}
+    {# The usual readings of a value, best first: when each applies, and the key that it gives. #}
+    {% set readings = [("(field <> 'ethnicity' or label_key not in ('0', '1') or n_other_codes = 0)", 'label_key')] %}
+    {% for target, pattern in pack.get('label_patterns', {}).items() %}
+        {% do readings.append((onomast.matches('trim(label_value)', pattern), onomast.literal(target | replace('_', '')))) %}
+    {% endfor %}
+    {% do readings.append((onomast.matches('bare', '[a-z]{3}'), onomast.label_key('bare'))) %}
+    {# A code of a classification begins with that of its wider group. #}
+    {% for digits in range(5, 0, -1) if pack.get('label_prefixes') %}
+        {% do readings.append((onomast.matches('label_key', '^[0-9]+$'), 'left(label_key, ' ~ digits ~ ')')) %}
+    {% endfor %}
     with fields as (select * from {{ onomast.text_rows(['field'], zip(fields) | list) }} as fields),
 
     answered as (
@@ -96,11 +105,11 @@
     -- Readings to try, best first. A mapping to a race leaves the same code in ethnicity alone.
     -- A misspelt target stops the run, where falling back on the usual reading would hide it.
     candidates as (
-        select field, label_value, target_key as label_key, case when named_field is null then 2 else 1 end as attempt
+        select field, label_value, target_key as label_key, case when named_field is null then -1 else -2 end as attempt
         from mapped_values
         union all
         -- Bare numbers mean different things on each form, so only a form's own header decides them.
-        select usual.field, usual.label_value, {{ onomast.label_key('codes.target') }} as label_key, 3 as attempt
+        select usual.field, usual.label_value, {{ onomast.label_key('codes.target') }} as label_key, 0 as attempt
         from usual
         inner join {{ headers }} as headers on usual.field = headers.field
         inner join {{ onomast.text_rows(['header', 'code', 'target'], codes) }} as codes on usual.label_key = codes.code
@@ -113,14 +122,9 @@
             field,
             label_value,
             case
-                when attempt = 4 and (field <> 'ethnicity' or label_key not in ('0', '1') or n_other_codes = 0) then label_key
-                {% for target, pattern in patterns.items() %}
-                    when attempt = {{ 4 + loop.index }} and {{ onomast.matches('trim(label_value)', pattern) }} then '{{ target | replace("_", "") }}'
+                {% for condition, key in readings %}
+                    when attempt = {{ loop.index }} and {{ condition }} then {{ key }}
                 {% endfor %}
-                when attempt = {{ 5 + patterns | length }} and {{ onomast.matches('bare', '[a-z]{3}') }} then {{ onomast.label_key('bare') }}
-                -- A code of a classification begins with that of its wider group.
-                when attempt > {{ 5 + patterns | length }} and {{ onomast.matches('label_key', '^[0-9]+$') }}
-                    then substr(label_key, 1, cast({{ 11 + patterns | length }} - attempt as int))
             end as label_key,
             attempt
         from (
@@ -130,7 +134,7 @@
                 -- Without the code in "2 - Black" or "Black (B)", or the census's "alone".
                 {% set extras = '^([0-9]+ *[=:.)–-]|[a-z] [=–-] )| [(]([0-9]+|[a-z]{1,2}|united states of america)[)]$| alone' %}
                 {{ onomast.substitute(onomast.lower('usual.label_value'), extras) }} as bare,
-                {{ onomast.each_integer(4, patterns | length + (10 if pack.get('label_prefixes') else 5)) }} as attempt
+                {{ onomast.each_integer(1, readings | length) }} as attempt
             from usual
             cross join (select count(*) as n_other_codes from other_codes) as counted
         ) as attempts

@@ -33,7 +33,7 @@
     {% set candidates = onomast.place_candidates(roles) %}
     {% set has_states = 'state' in roles and 'state' in onomast.nested_levels() %}
     {# In an address only two letters are surely meant as a state, since a longer word may be the town. #}
-    {% set state = "coalesce(nullif(bare_state, ''), case when length(bare_address) = 2 then bare_address end)" if 'address' in roles else 'bare_state' %}
+    {% set state = "case when bare_state <> '' or length(typed_state) = 2 then typed_state end" %}
 
     {{ onomast.code_places(source, roles, assumed) }},
 

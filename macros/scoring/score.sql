@@ -30,7 +30,7 @@
     {% endif %}
 
     {# It is read once for each role, and parsing is too dear to repeat. #}
-    typed_records as {{ onomast.materialized() if 'full_name' in roles else onomast.not_materialized() }} (
+    typed_records as {{ onomast.not_materialized() if 'full_name' not in roles }} (
         select
             *,
             {% for role in places %}

@@ -2,7 +2,11 @@
 
 {# The command and the API inspect a table and read its labels with these, without starting dbt. #}
 {% set assumed = onomast.engine_reading().assumed %}
+{% set common_first_names %}
+    select name_key from ref_names where kind = 'first' qualify n_people > 2e-6 * sum(n_people) over ()
+{% endset %}
 {% set queries = [
+    ('common_first_names', [], common_first_names),
     ('label_readings', [], onomast.read_labels('label_answers', 'label_map', 'label_headers')),
     ('label_problems', [], onomast.label_problems('label_readings')),
     ('column_profiles', [], onomast.judged_columns('sampled_cells')),

@@ -51,11 +51,11 @@ def test_an_install_imputes_and_runs_a_study(source, tmp_path, monkeypatch):
     onomast("impute", "in.csv", "-o", "out.csv")
     assert pd.read_csv(home / "out.csv")["p_hispanic"].item() > 0.9
     onomast("pack", "show", "nz")
-    if source is git:  # pip makes the same wheel of it
-        return
-    onomast("demo", "--out", "study")
-    assert (home / "study/report.html").is_file()
 
     (home / "profiles.yml").write_text("mine: {target: t, outputs: {t: {type: postgres}}}")
     warehouse = ["--profile", "mine", "--relation", "raw.people"]
     assert "dbt-postgres is not installed" in onomast("run", *warehouse, "--out", "no", status=1)
+    if source is git:  # pip makes the same wheel of it
+        return
+    onomast("demo", "--out", "study")
+    assert (home / "study/report.html").is_file()

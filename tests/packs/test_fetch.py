@@ -233,8 +233,10 @@ def test_blocks_are_joined_by_record_and_used_in_scoring(fetch, server, folder, 
 
 
 def test_withheld_surname_cells_share_the_remainder(fetch, server, folder, stored):
-    server.reply = zipped({"Names_2010Census.csv": SURNAMES})
+    resaved = SURNAMES.replace("name,rank", "Name, Rank") + "Total,1,1200,2,2,140,10,10,10,12,14\n"
+    server.reply = zipped({"Names_2010Census.csv": resaved})
     assert fetch("surnames-2010")[0] == 0
+    assert "TOTAL" not in stored(folder, "last_names").index
     assert stored(folder, "last_names").loc["NULL", US].tolist() == [180, 4, 8, 0, 4, 4]
 
 
@@ -306,6 +308,11 @@ FAULTS = {
         "surnames-2010",
         {"reply": zipped({"Names_2010Census.csv": SURNAMES[:-45]})},
         "cut off before",
+    ),
+    "thousands points": (
+        "surnames-2010",
+        {"reply": zipped({"Names_2010Census.csv": SURNAMES.replace(",1000,", ",1.234,")})},
+        "not whole numbers",
     ),
     "not published as text": ("middle-names", {}, "--file"),
     "option of another source": ("b03002 --state DC", {}, "does not apply"),

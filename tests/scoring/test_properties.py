@@ -32,6 +32,9 @@ WORDS = [
     "37",
     ".",
 ]
+TRACT = "42101017601"
+KNOWN_PLACES = {"block": f"{TRACT}1000", "block_group": f"{TRACT}1", "tract": TRACT}
+KNOWN_PLACES |= {"county": "42101", "zip": "19133", "state": "PA"}
 CELLS = st.one_of(
     st.text(st.characters(codec="utf-8"), max_size=30),
     st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join),
@@ -99,9 +102,11 @@ def test_any_text_is_scored(cells):
     roles = [role for role in NAME_ROLES + PLACE_ROLES if role != "place"]
     for used in roles, ["full_name"]:
         frame = pd.DataFrame({role: rng.permutation(np.array(cells, object)) for role in used})
-        # A place that is found, and not named, is left out if it is of no use.
-        names = {role: role for role in used if role in NAME_ROLES}
-        result = onomast.impute(frame, **names).filter(regex="^p_")
+        # A column of places in which nothing matches would be refused.
+        frame.loc[len(frame)] = pd.Series(KNOWN_PLACES)
+        # Numbers that are no FIPS codes are refused too, in a column that is named.
+        named = {role: role for role in used if role not in ("county", "state")}
+        result = onomast.impute(frame, **named).filter(regex="^p_")
         assert (result > 0).all(axis=None)
         np.testing.assert_allclose(result.sum(axis=1), 1)
 

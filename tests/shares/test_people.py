@@ -80,7 +80,7 @@ def built(tmp_path_factory):
         con.from_df(pd.concat([cells, OTHERS], ignore_index=True).reset_index()).create("cells")
     settings = {"relation": "cells", "key": "index", "dataset": "dataset", "python_models": False}
     command = ["run", "-s", "+group_shares", "--exclude", "path:models/reference"]
-    run_dbt(command, settings, folder, reference.parents[1])
+    run_dbt(command, settings, folder)
     with duckdb.connect(database) as con:
         yield con
 

@@ -38,9 +38,13 @@ def in_order(table):
 @pytest.mark.parametrize("method", ["bisg", "full"])
 def test_the_pack_scores_as_it_did(unpack, method):
     then = pd.read_csv(STORED / "pack_scores.csv", dtype={"place": str})
-    if method == "bisg":  # it now takes the first listed part of a double surname
-        then = then[~then["last_name"].str.contains("-", na=False)]
-    assert_scores_as_then(then[then.pop("method") == method], method=method, pack=unpack("pack"))
+    then, options = then[then.pop("method") == method], {"method": method, "pack": unpack("pack")}
+    if method == "bisg":
+        # A double surname was unlisted, and now counts as its first listed part.
+        doubles = then[then["last_name"].str.contains("-", na=False)]
+        singles = doubles[["last_name", "place"]].replace("-.*", "", regex=True)
+        then.update(onomast.impute(singles, **options).filter(regex="^p_"))
+    assert_scores_as_then(then, **options)
 
 
 def test_the_pack_is_described(unpack, capsys):

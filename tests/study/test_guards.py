@@ -41,12 +41,7 @@ def test_plain_dbt_meets_the_guards(tmp_path, variables, message):
         con.from_df(RECORDS).create("cases")
     command = ["run", "--select", "stg_onomast__records", "int_records__scored"]
     with pytest.raises(onomast.OnomastError, match=message) as error:
-        run_dbt(
-            command,
-            STUDY | variables | {"relation": "cases"},
-            tmp_path,
-            reference.parents[1],
-        )
+        run_dbt(command, STUDY | variables | {"relation": "cases"}, tmp_path)
     assert "Kowalski" not in str(error.value)
 
 

@@ -75,8 +75,8 @@ def ran(records, tmp_path_factory):
     flags += ["--bin-width", "0.25", "--roc-threshold", "0.333", "--labels", "observed"]
     artefacts = []
 
-    def run_dbt(arguments, variables, scratch, kept):
-        dbt_process.run_dbt(arguments, variables, scratch, kept)
+    def run_dbt(arguments, variables, scratch):
+        dbt_process.run_dbt(arguments, variables, scratch)
         artefacts.extend(path.read_bytes() for path in scratch.glob("*/**/*") if path.is_file())
 
     with contextlib.redirect_stdout(io.StringIO()) as said, mock.patch(RUN_DBT, run_dbt):

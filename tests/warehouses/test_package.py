@@ -20,6 +20,7 @@ from onomast.packs.store import save_pack
 from onomast.publish.copying import PRIVATE
 from onomast.reference.store import write_seeds
 from tests.repository import ROOT, git_url
+from tests.warehouses.conftest import SETTINGS
 from tests.warehouses.packs import isles, us_cut
 
 ENGINES = ["duckdb", "postgres", "spark"]
@@ -145,9 +146,10 @@ def test_nothing_of_ours_lands_among_the_users_tables(engine, built, servers):
 
 def test_spark_broadcasts_the_reference_tables(built, servers):
     (scoring,) = [r.node for r in built("spark") if r.node.name == "int_records__scored"]
-    servers("spark").sql(f"set spark.sql.maxPlanStringLength = {2**30}")
+    limit = "spark.sql.maxPlanStringLength"
+    servers("spark").sql(f"set {limit} = {2**30}")
     n_scans, shuffled = unbroadcast_scans(servers("spark"), scoring.compiled_code)
-    servers("spark").sql("set spark.sql.maxPlanStringLength = 1024")
+    servers("spark").sql(f"set {limit} = {SETTINGS['spark'][limit]}")
     assert n_scans > 0
     assert not shuffled
 

@@ -65,8 +65,7 @@ def run(sources: Any = None, out: str | PathLike[str] = "study", **keywords: Any
 def _build(sources: Any, settings: Settings, variables: dict[str, Any], scratch: Path) -> Path:
     """Build every model in a copy of the reference database."""
     named = name_datasets(sources)
-    reference = reference_database(settings.pack)
-    built = Path(shutil.copyfile(reference, scratch / DATABASE))
+    built = Path(shutil.copyfile(reference_database(settings.pack), scratch / DATABASE))
     with open_engine(settings.pack) as engine, progress(engine.con, "Reading"):
         datasets, pointers = stage_inputs(engine, named, settings, built)
         facts = {name: _dataset_facts(engine, datasets[name], named[name]) for name in named}
@@ -77,9 +76,7 @@ def _build(sources: Any, settings: Settings, variables: dict[str, Any], scratch:
         arguments = ["run", "--exclude", "path:models/reference"]
         # Python models hold arrays of every record, so in a large study they take turns.
         arguments += ["--threads", "1"] * (sum(d.n_records for d in datasets.values()) > 3_000_000)
-        run_dbt(
-            arguments, variables | pointers | {"provenance": facts}, scratch, reference.parents[1]
-        )
+        run_dbt(arguments, variables | pointers | {"provenance": facts}, scratch)
     return built
 
 

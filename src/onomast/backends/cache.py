@@ -1,7 +1,6 @@
 """The reference database: the pack's tables and the scoring SQL, built by dbt once and kept."""
 
 import hashlib
-import os
 import sys
 import time
 from contextlib import ExitStack
@@ -13,7 +12,7 @@ import duckdb
 from onomast.backends.seals import is_intact, seal
 from onomast.core.errors import OnomastError
 from onomast.core.files import whole_file
-from onomast.core.project import DATABASE, PROJECT
+from onomast.core.project import DATABASE, PROJECT, cache_folder
 from onomast.reference.manifest import BUILT_IN, PackName, read_manifest
 
 KEEP_SECONDS = 30 * 24 * 3600
@@ -22,9 +21,7 @@ KEEP_SECONDS = 30 * 24 * 3600
 def reference_database(pack: PackName = "us") -> Path:
     """The DuckDB file for this pack and this release, built if need be. It holds no records."""
     read_manifest(pack)
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = Path(os.environ.get("ONOMAST_CACHE") or home / "onomast").resolve()
-    folder = cache / f"reference-{fingerprint(pack)}"
+    folder = cache_folder() / f"reference-{fingerprint(pack)}"
     if not is_intact(folder / DATABASE):
         _build(pack, folder)
     return folder / DATABASE
@@ -67,9 +64,7 @@ def _build(pack: PackName, folder: Path) -> None:
                 f"The cache {folder.parent} cannot be written. Set ONOMAST_CACHE to one that can."
             ) from error
         variables = {"pack": pack_var(pack), "engine": True}
-        run_dbt(
-            ["run", "--select", "path:models/reference"], variables, draft.parent, folder.parent
-        )
+        run_dbt(["run", "--select", "path:models/reference"], variables, draft.parent)
         with duckdb.connect(draft) as con:
             con.execute("checkpoint")
         seal(draft, folder / DATABASE)

@@ -17,19 +17,17 @@ from filelock import FileLock
 from onomast.backends.dbt_runner import graph_vars, invoke, vars_flag
 from onomast.core.errors import OnomastError
 from onomast.core.files import whole_file
-from onomast.core.project import DATABASE, PROJECT
+from onomast.core.project import DATABASE, PROJECT, cache_folder
 
 PARSED = Path("target", "partial_parse.msgpack")
 PARENT_LOCK = "parent.lock"
 REFUSAL = "refusal.txt"
 
 
-def run_dbt(
-    arguments: Sequence[str], variables: Mapping[str, Any], workdir: Path, cache: Path
-) -> None:
+def run_dbt(arguments: Sequence[str], variables: Mapping[str, Any], workdir: Path) -> None:
     """Run a dbt command on `workdir`/onomast.duckdb. Nothing is written to the project.
 
-    dbt starts from a parse that is kept in `cache`, if it finds that still current.
+    dbt starts from a parse that is kept in the cache, if it finds that still current.
     """
     flags = [
         *("--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--target", "duckdb"),
@@ -40,7 +38,9 @@ def run_dbt(
     job = {
         "parse": ["parse", *graph, *flags, "--partial-parse"],
         "command": [*arguments, *vars_flag(variables), *flags],
-        "kept": str(cache / "reference-parses" / _digest(str(graph).encode()).decode()[:20]),
+        "kept": str(
+            cache_folder() / "reference-parses" / _digest(str(graph).encode()).decode()[:20]
+        ),
     }
     (workdir / "job.json").write_text(json.dumps(job))
     # Variables meant for the user's own dbt project must not steer this one.

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from onomast.core.errors import OnomastError
+from onomast.packs.counts import refuse_fractions
 from onomast.packs.download import Address
 from onomast.packs.editing import PLACE_KEY
 from onomast.reference.store import Pack
@@ -109,6 +110,7 @@ def read_b03002(path: Path) -> pd.DataFrame:
         raise ValueError("it lacks the estimates of table B03002")
     table = table.dropna(subset="level").set_index(PLACE_KEY).rename(columns=lines)[ACS_LINES]
     counts = table.replace({"": None, "null": None}).astype(float)
+    refuse_fractions(counts)
     # A null or negative estimate is the Bureau's code for one that it does not give.
     return counts[(counts >= 0).all(axis=1)]
 
@@ -157,7 +159,7 @@ def _summary_file(path: Path, text: str) -> pd.DataFrame:
         raise ValueError("its last line is cut off")
     table = pd.read_csv(path, sep="|", dtype={"GEO_ID": str}, usecols=lambda c: "_M0" not in c)
     # The two digits before US are 00 for a whole area, and name its urban or rural part otherwise.
-    ids = table["GEO_ID"].str.extract(r"^(\d{3})\w\w00US(\d*)$")
+    ids = table["GEO_ID"].str.strip().str.extract(r"^(\d{3})\w\w00US(\d*)$")
     return table.assign(level=ids[0].map(SUMMARY_LEVELS), code=ids[1].replace("", "all"))
 
 

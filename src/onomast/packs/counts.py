@@ -189,3 +189,9 @@ def _may_part_thousands(numbers: pd.Series) -> bool:
     if is_odd.any() or has_decimal_comma(numbers):
         return False
     return bool(numbers.str.contains(".", regex=False).any())
+
+
+def refuse_fractions(counts: pd.DataFrame | pd.Series) -> None:
+    """Official counts are whole, so 16.630 is a spreadsheet's way of writing thousands."""
+    if (counts.to_numpy(float) % 1 > 0).any():
+        raise ValueError("it has counts that are not whole numbers")

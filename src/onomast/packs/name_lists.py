@@ -8,6 +8,7 @@ import pandas as pd
 from python_calamine import CalamineWorkbook
 
 from onomast.packs.census import FILES
+from onomast.packs.counts import refuse_fractions
 from onomast.packs.download import Address
 from onomast.reference.store import ALL_OTHER_NAMES, Pack
 from onomast.tables.reading import read_frame
@@ -50,6 +51,7 @@ def read_surnames_2010(path: Path) -> pd.DataFrame:
             return read_surnames_2010(Path(archive.extract("Names_2010Census.csv", scratch)))
     sheet = CalamineWorkbook.from_path(path).sheet_names[0] if suffix == ".xlsx" else None
     table = _whole_list(read_frame(path, sheet=sheet), ["name", "count", *PERCENTS])
+    refuse_fractions(table["count"])
     return census_name_counts(table).round(4).reset_index()
 
 
@@ -70,8 +72,10 @@ def read_middle_names(pack: Pack, path: Path) -> pd.DataFrame:
 
 
 def _whole_list(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    table = table.rename(columns=lambda header: header.strip().lower())
     if missing := [column for column in columns if column not in table]:
         raise ValueError(f"it lacks the columns {', '.join(missing)}")
     if not table[columns[0]].eq(ALL_OTHER_NAMES).any():
         raise ValueError(f"it is cut off before its last row, {ALL_OTHER_NAMES}")
-    return table
+    # Anything below that row, such as a total, is no name.
+    return table.loc[: table[columns[0]].eq(ALL_OTHER_NAMES).idxmax()]

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from onomast.packs.counts import refuse_fractions
 from onomast.packs.download import Address
 from onomast.packs.editing import Credit, replace_places
 from onomast.reference.manifest import slugify, table_groups
@@ -65,6 +66,7 @@ def with_sa2_counts(pack: Pack, path: Path, credit: Credit) -> Pack:
     """The pack with SA2s as its places, within districts if the file says which."""
     cells = _read_cells(path)
     people = pd.to_numeric(cells["people"].replace({"": None, "..C": None, "C": None}))
+    refuse_fractions(people)
     labels = cells["ethnicity"].map(
         {label: slugify(label) for label in cells["ethnicity"].unique()}
     )

@@ -195,10 +195,8 @@ def _places(
     headers: list[Header], party: str, named: Mapping[str, str], look: Look
 ) -> dict[str, str]:
     """For each kind of place, the column nearest to the person's home."""
+    headers = _in_context(headers, party)
     ranks = {header: rank for header in headers if (rank := _rank(header, party)) is not None}
-    for before, header in pairwise(headers):
-        if header.role == "country" and not header.qualifier and before.says(MAILING):
-            ranks[header] = MAILING_RANK
     kinds = [header.role for header in ranks]
     doubtful = [
         header.text
@@ -232,6 +230,19 @@ def _places(
     return found
 
 
+def _in_context(headers: list[Header], party: str) -> list[Header]:
+    """The headers, with the qualifiers that the party or the column before implies."""
+    read = []
+    for before, header in pairwise([*headers[:1], *headers]):
+        if header.role == "country" and not header.qualifier and before.says(MAILING):
+            header = header._replace(qualifier="mailing")
+        elif party.startswith("own") and header.says(f"^(?!{SUBJECTS}).*(situs|phy)"):
+            # A parcel, where its owner need not live.
+            header = header._replace(qualifier=f"property {header.qualifier}")
+        read.append(header)
+    return read
+
+
 def _stem(header: Header) -> str:
     """pandas reads a repeated header as "zip.1"."""
     return squash(re.sub(r"\.\d+$", "", header.text))
@@ -245,8 +256,6 @@ def _rank(header: Header, party: str) -> int | None:
             return PARTY_RANK
     elif party and header.says(f"^({SUBJECTS})"):
         return None
-    elif party.startswith("own") and header.says("situs|phy"):
-        return MAILING_RANK  # a parcel, where its owner need not live
     if header.says(BYSTANDERS) or header.says(THINGS):
         return None
     if header.says(MAILING):

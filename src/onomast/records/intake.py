@@ -24,8 +24,6 @@ from onomast.tables.asides import leave_out_asides
 from onomast.tables.reading import open_frame, open_table
 
 CELLS_SAMPLED = 20_000
-# The share of all people who bear a common first name.
-COMMON = 2e-6
 
 log = logging.getLogger("onomast")
 
@@ -220,10 +218,7 @@ def _usable(engine: Engine, roles: Mapping[str, str], rows: Table) -> str:
         where s.place_id is not null or case
             when (d.is_total or d.is_note) and list_contains([{names}]::varchar[], d.lead)
                 then d.lead !~ '.*[:0-9].*' and s.name_match not like 'last_unlisted%'
-                    and s.first_key in (
-                        select name_key from ref_names where kind = 'first'
-                        qualify n_people > {COMMON} * sum(n_people) over ()
-                    )
+                    and s.first_key in ({engine.stored("common_first_names")})
             else s.name_match <> 'none'
         end
     """

@@ -58,32 +58,31 @@ def optional_columns(table: str, manifest: Manifest) -> list[str]:
 
 def load_pack(pack: PackName) -> Pack:
     """Read a built-in pack or a pack folder, and check it."""
-    loaded = Pack(read_manifest(pack))
-    for table, text in TEXT_COLUMNS.items():
-        optional = optional_columns(table, loaded.manifest)
-        columns = text + number_columns(table, loaded.manifest) + optional
-        options: dict[str, Any] = {
-            "dtype": dict.fromkeys(text, str),
-            "keep_default_na": False,
-            "na_values": dict.fromkeys(optional, ("",)),
-        }
-        if pack in BUILT_IN:
-            lines = "\n".join(pd.read_csv(SEEDS / f"onomast_us_{table}.csv")["lines"]).replace(
-                ";", "\n"
-            )
-            if lines:
-                loaded.tables[table] = pd.read_csv(
-                    io.StringIO(lines), sep="|", names=columns, quoting=csv.QUOTE_NONE, **options
-                )
-        elif (path := Path(pack) / f"{table}.csv").exists():
-            try:
-                loaded.tables[table] = pd.read_csv(path, **options)
-            except ValueError as error:
-                raise OnomastError(
-                    f"{path} is not a UTF-8 CSV table. Build the pack again."
-                ) from error
+    manifest = read_manifest(pack)
+    tables = {table: read_table(pack, table, manifest) for table in TEXT_COLUMNS}
+    loaded = Pack(manifest, {name: table for name, table in tables.items() if table is not None})
     check_pack(loaded)
     return loaded
+
+
+def read_table(pack: PackName, table: str, manifest: Manifest) -> pd.DataFrame | None:
+    """One table of a pack, unchecked, or None if the pack has none."""
+    text, optional = TEXT_COLUMNS[table], optional_columns(table, manifest)
+    options: dict[str, Any] = {
+        "dtype": dict.fromkeys(text, str),
+        "keep_default_na": False,
+        "na_values": dict.fromkeys(optional, ("",)),
+    }
+    if pack in BUILT_IN:
+        lines = "\n".join(pd.read_csv(SEEDS / f"onomast_us_{table}.csv")["lines"])
+        options |= {"sep": "|", "quoting": csv.QUOTE_NONE}
+        options["names"] = text + number_columns(table, manifest) + optional
+        return pd.read_csv(io.StringIO(lines.replace(";", "\n")), **options) if lines else None
+    path = Path(pack) / f"{table}.csv"
+    try:
+        return pd.read_csv(path, **options) if path.exists() else None
+    except ValueError as error:
+        raise OnomastError(f"{path} is not a UTF-8 CSV table. Build the pack again.") from error
 
 
 def check_pack(pack: Pack) -> None:
