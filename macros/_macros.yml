@@ -10,6 +10,23 @@ macros:
       - {name: explain, type: bool, description: Whether to add the probabilities after each step.}
       - {name: assume, type: any, description: "One place for the records that have none, as in 'county=12011'."}
 
+  - name: disparities
+    description: >
+      A query for the recommended rows of the table `disparities`, for any relation. Name its columns
+      by role, as for `impute`; labels, weight, cluster, case_id and dataset are roles too.
+    arguments:
+      - &relation {name: relation, type: any, description: "A ref, a source, or a query in brackets."}
+      - {name: outcome, type: any, description: "A column, or a list of them."}
+      - {name: control, type: any, description: "A column to adjust for, or a list of them."}
+      - {name: by, type: any, description: "A column whose values are strata, or a list of them to cross."}
+      - {name: reference, type: string, description: "The group that gaps are taken to; by default the largest."}
+
+  - name: group_shares
+    description: A query for the recommended rows of the table `group_shares`, with roles as for `disparities`.
+    arguments:
+      - *relation
+      - {name: outcome, type: any, description: "A column by which labels go missing, or a list of them."}
+
   - name: groups
     description: The slugs of the pack's groups, as in p_<group>. The list is empty while dbt parses.
 
@@ -70,6 +87,10 @@ macros:
     description: Ends a CTE whose columns are dear, so that the engine does not repeat them at each use.
   - name: computed_once
     description: Ends a dear CTE that is mentioned several times, so that the engine plans and runs it once. It may be empty.
+  - name: iterate
+    description: A query that passes some rows through the same select lists a fixed number of times.
+  - name: stored_step
+    description: One step of a user's question, which an engine may first store in a table.
   - name: not_materialized
     description: Marks a CTE that is cheaper to compute at each use than to store.
   - name: lookup

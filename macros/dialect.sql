@@ -57,6 +57,25 @@
 {% macro computed_once() %}{{ return(adapter.dispatch('computed_once', 'onomast')()) }}{% endmacro %}
 {% macro default__computed_once() %}{% endmacro %}
 
+{#
+    A query for the rows that `start` becomes in `n` steps. A step passes them through the select
+    lists `layers`, adds 1 to their column `step`, and keeps those for which `kept` holds.
+#}
+{% macro iterate(start, layers, n, kept='true') %}{{ return(adapter.dispatch('iterate', 'onomast')(start, layers, n, kept)) }}{% endmacro %}
+{% macro default__iterate(start, layers, n, kept) %}
+    with recursive states as (
+        {{ start }}
+        union all
+        select * from ({{ onomast.nested('states', layers, 'step < ' ~ n) }}) as stepped where {{ kept }}
+    )
+
+    select * from states where step = {{ n }}
+{% endmacro %}
+
+{# A query that stands for one step of a user's question. `query` is the step with the CTEs that it reads. #}
+{% macro stored_step(name, step, query) %}{{ return(adapter.dispatch('stored_step', 'onomast')(name, step, query)) }}{% endmacro %}
+{% macro default__stored_step(name, step, query) %}{{ step }}{% endmacro %}
+
 {# exp(x), with 0 where that underflows. #}
 {% macro floored_exp(x) %}{{ return(adapter.dispatch('floored_exp', 'onomast')(x)) }}{% endmacro %}
 {% macro default__floored_exp(x) %}exp({{ x }}){% endmacro %}

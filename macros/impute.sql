@@ -43,3 +43,15 @@
     onomast_place_id as place_id,
     case when coalesce(onomast_last_key, onomast_first_key, onomast_middle_key) is not null then md5({{ person }}) end as person_hash
 {% endmacro %}
+
+{# What int_records__scored keeps of `posteriors`. #}
+{% macro score_columns(methods) %}
+    {{ onomast.evidence_columns() }},
+    {% for name in methods + ['after_place', 'after_last', 'after_first'] %}
+        {% for g in onomast.groups() %}
+            onomast_p_{{ name }}_{{ g }} as p_{{ name }}_{{ g }},
+        {% endfor %}
+    {% endfor %}
+    onomast_name_match as name_match,
+    onomast_place_match as place_match
+{% endmacro %}

@@ -1,5 +1,12 @@
-{# The var onomast_<name>. A user's model cannot see our dbt_project.yml, so defaults come from `spec`. #}
+{#
+    The var onomast_<name> or, within a question, its argument. A user's model cannot see our
+    dbt_project.yml, so defaults come from `spec`.
+#}
 {% macro setting(name, default=none) %}
+    {% set question = onomast.question() %}
+    {% if question and (name in question.settings or name not in ['pack', 'min_cell']) %}
+        {{ return(question.settings.get(name) if question.settings.get(name) is not none else onomast.spec().defaults.get(name, default)) }}
+    {% endif %}
     {% set given = var('onomast_' ~ name, none) %}
     {% if given is not none %}{{ return(given) }}{% endif %}
     {# Until a relation is named, the study is of generated records with these columns. #}

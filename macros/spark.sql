@@ -36,7 +36,24 @@
 {% macro spark__computed_once() %}sort by spark_partition_id(){% endmacro %}
 
 {# Each CTE of a chain takes the analyser a pass or two, and scoring a cell of several people needs over 100. #}
-{% macro spark__session_settings() %}set spark.sql.analyzer.maxIterations = 300{% endmacro %}
+{% macro spark__session_settings() %}set spark.sql.analyzer.maxIterations = 1000{% endmacro %}
+
+{# Spark has no recursion before 4.1, so the steps are written out. #}
+{% macro spark__iterate(start, layers, n, kept) %}
+    with states_0 as ({{ start }})
+    {% for step in range(n) %}
+        , states_{{ step + 1 }} as (select * from ({{ onomast.nested('states_' ~ step, layers) }}) as stepped where {{ kept }})
+    {% endfor %}
+    select * from states_{{ n }}
+{% endmacro %}
+
+{# One plan for a whole question would copy the scoring hundreds of times, so each step gets a table beside the model. #}
+{% macro spark__stored_step(name, step, query) %}
+    {% if not execute or flags.WHICH not in ['run', 'build', 'retry'] %}{{ return(step) }}{% endif %}
+    {% set table = this.replace_path(identifier=this.identifier ~ '__' ~ name) %}
+    {% do [run_query('drop table if exists ' ~ table), run_query('create table ' ~ table ~ ' using parquet as ' ~ query)] %}
+    {{ return('select * from ' ~ table) }}
+{% endmacro %}
 
 {% macro spark__row_order() %}order by monotonically_increasing_id(){% endmacro %}
 

@@ -9,7 +9,6 @@ def model(dbt: Any, session: Any) -> Any:
     return estimate_disparities(
         dbt.ref("onomast", "int_records__analysed"),
         dbt.ref("onomast", "int_records__imputed"),
-        dbt.ref("onomast", "completed_records"),
         dbt.ref("onomast", "int_probabilities__fbisg"),
         read_settings(dbt.ref("onomast", "study_settings")),
     )

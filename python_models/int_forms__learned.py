@@ -3,7 +3,7 @@ from typing import Any
 
 def model(dbt: Any, session: Any) -> Any:
     dbt.config(materialized="onomast_python")
-    from onomast.steps.completing import Completer
+    from onomast.steps.forms import learn_forms
     from onomast.steps.settings import read_settings
 
     settings = read_settings(dbt.ref("onomast", "study_settings"))
@@ -11,6 +11,6 @@ def model(dbt: Any, session: Any) -> Any:
         dbt.ref("onomast", "int_records__imputed"),
         dbt.ref("onomast", "study_methods"),
     )
-    counts, places = dbt.ref("onomast", "ref_hispanic_races"), dbt.ref("onomast", "ref_places")
+    census = dbt.ref("onomast", "ref_hispanic_races")
     datasets = [name for (name,) in methods.select("dataset").order("dataset").fetchall()]
-    return Completer(records, counts, places, settings.manifest).learn(datasets)
+    return learn_forms(records, census, settings.manifest, datasets)

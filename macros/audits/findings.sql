@@ -6,54 +6,51 @@
     {% set limits = onomast.thresholds() %}
     {% set labels, group_labels = limits.min_labels | int, limits.min_group_labels | int %}
     {% set people = [group_labels, onomast.setting('min_cell') | int] | max %}
-    {# Accuracy is told only where it rests on enough people. #}
-    {% set measured = 'has_coverage and n_labels >= ' ~ people ~ ' and ' %}
+    {% set is_sized = 'n_expected >= ' ~ people ~ ' and ' %}
+    {% set measured = is_sized ~ 'has_coverage and n_labels >= ' ~ people ~ ' and ' %}
+    {% set is_borrowed = 'coalesce(voucher <> dataset, true)' %}
+    {% set is_unmatched = 'not is_recorded and (name_match_rate < ' ~ limits.min_name_match ~ ' or place_match_rate < ' ~ limits.min_place_match ~ ')' %}
     {% set findings = [
         {
-            'withhold': 'n_all_labels = 0',
-            'text': "'No record is fully labelled, so accuracy here is unknown. Label a random sample of " ~ labels ~ " or more.'",
-        },
-        {
-            'withhold': 'n_all_labels > 0 and n_all_labels < ' ~ labels,
-            'text': "'The study has fewer than " ~ labels ~ " labelled records.'",
-        },
-        {
-            'withhold': 'n_all_labels > 0 and n_labels < ' ~ [people, 1] | max,
-            'text': "'Fewer than " ~ [people, 1] | max ~ " labelled records are of this group.'",
-        },
-        {
-            'withhold': measured ~ 'n_expected < ' ~ people,
+            'withhold': 'n_expected < ' ~ people,
             'text': "'This dataset has fewer than " ~ people ~ " people of this group.'",
+        },
+        {
+            'withhold': is_sized ~ 'share_margin > 0.7',
+            'caution': is_sized ~ 'share_margin > 0.15',
+            'text': "'Imputing leaves the size of this group uncertain by ' || " ~ onomast.percent('least(share_margin, 9)') ~ " || '.'",
+        },
+        {
+            'withhold': is_sized ~ 'outcome_margin > 0.5',
+            'caution': is_sized ~ 'outcome_margin > 0.15',
+            'text': "'Imputing leaves an outcome of this group uncertain by ' || " ~ onomast.percent('least(outcome_margin, 9)')
+                ~ " || ' of its standard deviation.'",
+        },
+        {
+            'caution': 'n_all_labels = 0',
+            'text': "'No record is fully labelled, so nothing tests the estimates here.' || advice",
+        },
+        {
+            'caution': 'n_all_labels > 0 and n_all_labels < ' ~ labels,
+            'text': "'The study has fewer than " ~ labels ~ " labelled records.' || advice",
+        },
+        {
+            'caution': 'n_all_labels >= ' ~ [labels, 1] | max ~ ' and n_labels < ' ~ [people, 1] | max,
+            'text': "'Fewer than " ~ [people, 1] | max ~ " labelled records are of this group.' || advice",
         },
         {
             'caution': measured ~ 'n_labels < 100',
             'text': "'Fewer than 100 labelled records are of this group, so its figures are rough.'",
         },
         {
-            'withhold': measured ~ 'is_much_imputed and distance > 0.4',
-            'caution': measured ~ 'not is_recorded and distance > 0.15',
+            'withhold': measured ~ 'is_much_imputed and distance > 0.4 and voucher = dataset',
+            'caution': measured ~ 'not is_recorded and distance > case when ' ~ is_borrowed ~ ' then 0.05 else 0.15 end',
             'text': "'The labelled records differ from the unlabelled ones in names or places (by ' || "
-                ~ onomast.percent('distance') ~ " || '), so their accuracy may not carry over.'",
+                ~ onomast.percent('distance') ~ " || '), so what they show may not carry over.'",
         },
         {
-            'withhold': measured ~ 'not is_recorded and abs(share_error) > 0.3',
-            'caution': measured ~ 'abs(share_error) > case when is_recorded then 0.3 else 0.1 end',
-            'text': "'Imputation ' || case when share_error > 0 then 'overcounts' else 'undercounts' end"
-                ~ " || ' this group by ' || " ~ onomast.percent('abs(share_error)') ~ " || '.'",
-        },
-        {
-            'withhold': measured ~ 'not is_recorded and calibration_error > 0.5',
-            'caution': measured ~ 'calibration_error > case when is_recorded then 0.5 else 0.2 end',
-            'text': "'Its probabilities are miscalibrated, by ' || " ~ onomast.percent('calibration_error')
-                ~ " || ' of the size of the group.'",
-        },
-        {
-            'caution': measured ~ 'separation < 0.2',
-            'text': "'The evidence barely tells its members from other people.'",
-        },
-        {
-            'caution': 'not is_recorded and (name_match_rate < ' ~ limits.min_name_match
-                ~ ' or place_match_rate < ' ~ limits.min_place_match ~ ')',
+            'withhold': is_unmatched ~ ' and (not has_coverage or ' ~ is_borrowed ~ ')',
+            'caution': is_unmatched,
             'text': "'Too few names or places of this dataset were found in the pack.'",
         },
     ] %}

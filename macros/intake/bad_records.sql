@@ -46,14 +46,14 @@
 
 {# Stops the build if the staged records could not give a right result. #}
 {% macro refuse_bad_records(records) %}
-    {% if execute and not run_query('select 1 from ' ~ records ~ ' limit 1').rows %}
+    {% if execute and not run_query('select 1 from ' ~ records ~ ' as records limit 1').rows %}
         {{ onomast.refuse('The relation has no records. Check that it is the right one.') }}
     {% endif %}
     {% for kind, column in {'key': 'record_id', 'weight': 'weight'}.items() if execute and onomast.setting(kind) %}
         {# In a warehouse the key orders the records, and a message must not quote it. #}
         {% set position = onomast.row_position() if kind == 'weight' and onomast.setting('key') else 'record_position' %}
         {% set cells %}
-            (select dataset, {{ position }} as record_position, cast({{ column }} as {{ dbt.type_string() }}) as cell from {{ records }})
+            (select dataset, {{ position }} as record_position, cast({{ column }} as {{ dbt.type_string() }}) as cell from {{ records }} as records)
         {% endset %}
         {% for dataset, problem in run_query(onomast.cell_problems(cells, kind)).rows %}
             {{ onomast.refuse(dataset ~ ': ' ~ problem | replace('{column}', '"' ~ onomast.header_of(kind) ~ '"')) }}

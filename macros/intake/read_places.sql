@@ -25,13 +25,13 @@
     {{ return({'roles': usable, 'is_displayed': is_displayed, 'assumed': assumed}) }}
 {% endmacro %}
 
-{# The same for a study's staged records. The graph lasts for one invocation, so they are read once. #}
+{# The same for a study's staged records. They are read once. #}
 {% macro study_reading(records) %}
     {% set given = onomast.column_names(records) | select('in', onomast.name_roles() + onomast.place_roles()) | list %}
-    {% set reading = execute and graph.get('onomast_reading') or onomast.read_places(
+    {% set reading = onomast.study_memory().get('onomast_reading') or onomast.read_places(
         records, dict(zip(given, given)), onomast.named_roles() | length > 0, onomast.setting('assume'), 'dataset'
     ) %}
-    {% do graph.update({'onomast_reading': reading}) if execute %}
+    {% do onomast.study_memory().update({'onomast_reading': reading}) %}
     {{ return(reading) }}
 {% endmacro %}
 

@@ -21,15 +21,12 @@
 
 {# An option that cannot be honoured stops the build. #}
 {% macro refuse_idle_options() %}
-    {% for name in ['controls', 'features', 'model', 'rake_to', 'roc_thresholds'] if onomast.setting(name) and not onomast.setting('python_models') %}
+    {% for name in ['features', 'model', 'rake_to', 'roc_thresholds'] if onomast.setting(name) and not onomast.setting('python_models') %}
         {{ onomast.refuse(
             'onomast_' ~ name ~ ' needs Python models, which are off. Leave it out, use `onomast run --profile` '
             ~ 'or, on DuckDB, set onomast_python_models.'
         ) }}
     {% endfor %}
-    {% if onomast.listed('by') | length > 1 %}
-        {{ onomast.refuse('--by takes one column. To cross several, join their values in a column of your own.') }}
-    {% endif %}
     {% for name, flag in {'by': '--by', 'controls': '--control', 'reference': '--reference'}.items() %}
         {% if onomast.setting(name) and not onomast.listed('outcomes') %}
             {{ onomast.refuse(flag ~ ' is for the disparities in an outcome. Add --outcome COL, or leave it out.') }}
@@ -49,9 +46,10 @@
     {% for role in onomast.label_roles() + ['key', 'dataset'] if onomast.setting(role) %}
         {% do shown.append({'alias': 'record_id' if role == 'key' else role, 'name': onomast.header_of(role), 'flag': '--' ~ role | replace('_', '-')}) %}
     {% endfor %}
-    {% for alias, flag, header in [('stratum', '--by', onomast.listed('by') | first), ('rake_place', '--rake-to', onomast.setting('rake_place'))] if header %}
-        {% do shown.append({'alias': alias, 'name': header, 'flag': flag}) %}
+    {% for header in onomast.listed('by') %}
+        {% do shown.append({'alias': 'by_' ~ loop.index, 'name': header, 'flag': '--by'}) %}
     {% endfor %}
+    {% do shown.append({'alias': 'rake_place', 'name': onomast.setting('rake_place'), 'flag': '--rake-to'}) if onomast.setting('rake_place') %}
     {% for kind in ['outcomes', 'controls', 'features'] %}
         {% for column in onomast.study_columns(kind) %}{% do shown.append(dict(column, flag='--' ~ kind[:-1])) %}{% endfor %}
     {% endfor %}

@@ -50,7 +50,7 @@
 
 {% macro refuse_unread_labels(readings) %}
     {% set problems = onomast.label_problems(readings) %}
-    {% set unread = 'select distinct dataset from ' ~ readings ~ ' where coalesce(unread_' ~ onomast.label_roles() | join(', unread_') ~ ') is not null' %}
+    {% set unread = 'select distinct dataset from ' ~ readings ~ ' as readings where coalesce(unread_' ~ onomast.label_roles() | join(', unread_') ~ ') is not null' %}
     {% set datasets = run_query(unread).rows | map('first') | sort if execute %}
     {% if datasets %}
         {{ onomast.refuse(datasets | join(', ') ~ ': ' ~ run_query(problems).rows | map('first') | sort | join(' ')) }}

@@ -5,7 +5,7 @@
     {% set instrument = 'Within a group, names say nothing of the outcome' %}
     {% set bases = {
         'labels': ['Every record with an outcome is labelled, so nothing is imputed and the labels are taken as true.', 'Sampling error, which is all there is.'],
-        'labels_and_names': ['Whether a record is labelled may depend on its outcome, place and probabilities, but not otherwise on its group; names fill in where labels are few.', whole],
+        'labels_and_names': ['Whether a record is labelled may depend on its outcome, place and probabilities, but not otherwise on its group; names, and the labels of datasets that are alike, fill in where its own are few.', whole],
         'names': ['Surnames bear on the outcome mostly through the group, so the truth lies between weighting and BIRDiE, nearer to BIRDiE.', whole],
         'places': ['With no names and no labels, nothing parts the effect of a group from that of its places, so this is weighting with an interval that allows for that.', whole],
     } %}

@@ -6,7 +6,7 @@
 
 {# Joins int_values__read to `records` once for each of `columns`, under the column's alias. #}
 {% macro join_values(records, columns) %}
-    {% set readings = ref('onomast', 'int_values__read') %}
+    {% set readings = onomast.step('int_values__read') %}
     {% for column in columns %}
         left join (select * from {{ readings }} where column_id = '{{ column.alias }}') as {{ column.alias }}s
             on {{ records }}.{{ column.alias }} = {{ column.alias }}s.raw_value

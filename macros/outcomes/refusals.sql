@@ -18,7 +18,7 @@
                 max(column_type) as column_type,
                 count(distinct level) + count(distinct number) as n_values,
                 sum(case when level is null and number is null then n_records else 0 end) as n_unread
-            from {{ readings }}
+            from {{ readings }} as readings
             group by column_id
         {% endset %}
         {% for row in run_query(query).rows %}
@@ -28,7 +28,7 @@
             {% do onomast.refuse_unusable_column(readings, column, facts.get(column.alias), column in outcomes) %}
         {% endfor %}
         {% if facts.get('stratum', {}).get('n_values', 0) > 300 %}
-            {{ onomast.refuse('--by column "' ~ onomast.listed('by') | first ~ '" has ' ~ facts.stratum.n_values ~ ' values, and the limit is 300. Group them into bands.') }}
+            {{ onomast.refuse('--by column "' ~ onomast.listed('by') | join('" by "') ~ '" has ' ~ facts.stratum.n_values ~ ' values, and the limit is 300. Group them into bands.') }}
         {% endif %}
     {% endif %}
 {% endmacro %}
@@ -60,7 +60,7 @@
 {% macro unread_datasets(readings, alias) %}
     {% set query %}
         select distinct records.dataset
-        from {{ ref('onomast', 'stg_onomast__records') }} as records
+        from {{ onomast.step('stg_onomast__records', true) }} as records
         inner join {{ readings }} as readings on records.{{ alias }} = readings.raw_value
         where readings.column_id = '{{ alias }}' and readings.level is null and readings.number is null
     {% endset %}

@@ -10,7 +10,7 @@
             {{ "coalesce(trim(" ~ role ~ "), '')" if role in names else "''" }} as {{ role }},
         {% endfor %}
         {{ carried | join(', ') }}
-    from {{ records }}
+    from {{ records }} as records
     where false
         {% for role in names if role != 'middle_name' %}
             or {{ onomast.matches(role, onomast.people_separator()) }}

@@ -67,6 +67,16 @@ models:
           From 0 to 1: the largest total variation distance between the two, beyond chance, over
           each group's binned probability and the widest level of place.
 
+  - name: int_groups__judged
+    description: One row per dataset and group, with the margins and `labels_needed` of `verdicts`, and the latter as a sentence.
+    columns:
+      - {name: dataset, description: The input that the row is about.}
+      - {name: group_name, description: The group's slug.}
+      - {name: share_margin, description: &as_verdicts As in `verdicts`.}
+      - {name: outcome_margin, description: *as_verdicts}
+      - {name: labels_needed, description: *as_verdicts}
+      - {name: advice, description: "A sentence that asks for those labels, or ''."}
+
   - name: verdicts
     description: One row per dataset and group, saying whether its figures are fit to publish.
     config: {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
@@ -79,9 +89,18 @@ models:
         data_type: string
         description: The dataset whose labels were used; null for all together, or none.
       - {name: n_labels, data_type: bigint, description: Those labels that are of the group.}
+      - name: labels_needed
+        data_type: bigint
+        description: How many more records of the study to label at random, to pass the checks on labels; 0 if it passes.
+      - name: share_margin
+        data_type: *double
+        description: Half the width that imputing alone gives the 95% interval of the group's recommended share, over that share.
+      - name: outcome_margin
+        data_type: *double
+        description: The same for its least certain recommended rate or mean, over the outcome's standard deviation.
       - name: share_error
         data_type: *double
-        description: Predicted less true size of the group among them, over its true size.
+        description: Predicted less true size of the group among them, over its true size, before `combined` corrects it.
       - name: calibration_error
         data_type: *double
         description: The same, adding each bin's absolute miss.

@@ -60,10 +60,11 @@ unit_tests:
         empty,white,0,0,0
         empty,hispanic,0,0,0
 
-  - name: verdicts_follow_accuracy_coverage_and_likeness
+  - name: verdicts_follow_margins_coverage_and_likeness
     description: >
       Among the 1,024 labels of `own`, white is calibrated, Black is predicted as 48 + 256 against
       256, and Asian has 8. `far` borrows those labels from a distance of 0.5, and `none` has none.
+      Black is published though miscounted, since the labels correct its figures.
     model: verdicts
     config: *on_defaults
     overrides:
@@ -80,13 +81,22 @@ unit_tests:
           own,asian,80,8
           far,white,5000,0
           none,white,5000,0
+          none,black,500,0
       - input: ref('audit_records')
         rows:
           - {dataset: own, name_match_rate: 1, place_match_rate: 1}
           - {dataset: far, name_match_rate: 1, place_match_rate: 1}
           - {dataset: none, name_match_rate: 1, place_match_rate: 1}
-      - input: ref('study_methods')
-        rows: [{dataset: own, method: full}, {dataset: far, method: full}, {dataset: none, method: full}]
+      - input: ref('int_groups__judged')
+        format: csv
+        rows: |
+          dataset,group_name,share_margin,outcome_margin,advice
+          own,white,0.02,0.05,.
+          own,black,0.04,0.1,.
+          own,asian,0.1,0.6,.
+          far,white,0.1,0.1,.
+          none,white,0.1,0.1,.
+          none,black,0.8,0.1,.
       - input: ref('int_labels__likened')
         rows: [{dataset: own, voucher: own, distance: 0}, {dataset: far, voucher: own, distance: 0.5}]
       - input: ref('calibration')
@@ -103,8 +113,9 @@ unit_tests:
       format: csv
       rows: |
         dataset,group_name,verdict,judged_on,n_labels,share_error,calibration_error,reason
-        own,white,publish,own,512,0,0,"Among labelled records, its imputed total is within 1% and the probabilities are calibrated."
-        own,black,caution,own,256,0.1875,0.1875,Imputation overcounts this group by 19%.
-        own,asian,withhold,own,8,0,0,Fewer than 30 labelled records are of this group.
-        far,white,withhold,own,512,0,0,"The labelled records differ from the unlabelled ones in names or places (by 50%), so their accuracy may not carry over. Judged on the labels in ""own""."
-        none,white,withhold,,0,,,"No record is fully labelled, so accuracy here is unknown. Label a random sample of 500 or more."
+        own,white,publish,own,512,0,0,"Labels correct its figures, and imputing leaves its total within 2%."
+        own,black,publish,own,256,0.1875,0.1875,"Labels correct its figures, and imputing leaves its total within 4%."
+        own,asian,withhold,own,8,0,0,Imputing leaves an outcome of this group uncertain by 60% of its standard deviation.
+        far,white,caution,own,512,0,0,"The labelled records differ from the unlabelled ones in names or places (by 50%), so what they show may not carry over. Judged on the labels in ""own""."
+        none,white,caution,,0,,,"No record is fully labelled, so nothing tests the estimates here.."
+        none,black,withhold,,0,,,Imputing leaves the size of this group uncertain by 80%.

@@ -1,6 +1,3 @@
-{# Without Python models there is no split, and a recorded race with no ethnicity goes unused. #}
-{% set has_split = onomast.setting('python_models') %}
-
 with labels as (
     select
         dataset,
@@ -14,18 +11,12 @@ with labels as (
 people as (
     select
         {% for g in onomast.groups() %}
-            {% if has_split %}
-                {% set field = 'ethnicity' if g == onomast.pack().get('ethnicity') else 'race' %}
-                sum(p_{{ g }}) as expected_{{ g }},
-                sum(case when {{ field }}_source = 'recorded' then p_{{ g }} * p_{{ g }} end) as recorded_{{ g }},
-            {% else %}
-                sum(case when group_label is null then p_{{ g }} when group_label = '{{ g }}' then 1 end)
-                    as expected_{{ g }},
-                count(case when group_label = '{{ g }}' then 1 end) as recorded_{{ g }},
-            {% endif %}
+            {% set field = 'ethnicity' if g == onomast.pack().get('ethnicity') else 'race' %}
+            sum(p_{{ g }}) as expected_{{ g }},
+            sum(case when {{ field }}_source = 'recorded' then p_{{ g }} * p_{{ g }} end) as recorded_{{ g }},
         {% endfor %}
         dataset
-    from {{ ref('completed_records' if has_split else 'int_records__imputed') }}
+    from {{ ref('completed_records') }}
     where not is_business
     group by dataset
 )

@@ -5,12 +5,10 @@
 {{ config(materialized='view') }}
 
 {% set groups = onomast.groups() %}
-{% set ethnicity = onomast.pack().get('ethnicity') %}
-{% set races = groups | reject('eq', ethnicity) | list if ethnicity else [] %}
-{% set stages = {'before_split': (ref('probabilities'), {'p_': groups})} %}
-{% if onomast.setting('python_models') %}
-    {% do stages.update({'after_split': (ref('completed_records'), {'p_': groups, 'p_race_': races})}) %}
-{% endif %}
+{% set stages = {
+    'before_split': (ref('probabilities'), {'p_': groups}),
+    'after_split': (ref('completed_records'), {'p_': groups, 'p_race_': onomast.races()}),
+} %}
 
 with inputs as (
     select * from {{ ref('audit_records').include(database=false) }}
@@ -45,14 +43,11 @@ found as (
 required as (
     {% for method in onomast.methods() %}
         select 'before_split' as stage, '{{ method }}' as method
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
-    {% if 'after_split' in stages %}
         union all
-        select
-            'after_split' as stage,
-            'completed' as method
-    {% endif %}
+    {% endfor %}
+    select
+        'after_split' as stage,
+        'completed' as method
 ),
 
 counted as (

@@ -5,24 +5,21 @@ with coverage as (
     select * from {{ ref('audit_coverage') }}
 ),
 
--- For each dataset and each set of labels that might vouch for it: how the dataset's method did there.
+-- For each dataset and each set of labels that might vouch for it: how the starting probabilities did there.
 bins as (
     select
         likeness.dataset,
         likeness.voucher,
         likeness.distance,
-        methods.method,
         calibration.group_name,
         sum(calibration.n) as n,
         sum(calibration.n_observed) as n_observed,
         sum(calibration.n * calibration.mean_predicted) as predicted,
         sum(calibration.n * calibration.observed_share) as observed
     from {{ ref('int_labels__likened') }} as likeness
-    inner join {{ ref('study_methods') }} as methods on likeness.dataset = methods.dataset
     inner join {{ ref('calibration') }} as calibration
-        on methods.method = calibration.method and coalesce(likeness.voucher = calibration.dataset, true)
-    group by
-        likeness.dataset, likeness.voucher, likeness.distance, methods.method, calibration.group_name, calibration.bin
+        on calibration.method = {{ onomast.literal(onomast.base_method()) }} and coalesce(likeness.voucher = calibration.dataset, true)
+    group by likeness.dataset, likeness.voucher, likeness.distance, calibration.group_name, calibration.bin
 ),
 
 -- Errors are relative to the group's size, since one point matters more to a small group.
@@ -36,9 +33,7 @@ candidates as (
         sum(n_observed) as n_labels,
         sum(n) >= {{ limits.min_labels }} and sum(n_observed) >= {{ limits.min_group_labels }} as has_coverage,
         sum(predicted - observed) / nullif(sum(observed), 0) as share_error,
-        sum(abs(predicted - observed)) / nullif(sum(observed), 0) as calibration_error,
-        sum(observed * predicted / n) / nullif(sum(observed), 0)
-        - sum((n - observed) * predicted / n) / nullif(sum(n - observed), 0) as separation
+        sum(abs(predicted - observed)) / nullif(sum(observed), 0) as calibration_error
     from bins
     group by dataset, voucher, distance, group_name
 ),
@@ -70,7 +65,10 @@ evidence as (
         ranked.distance,
         ranked.share_error,
         ranked.calibration_error,
-        ranked.separation,
+        margins.share_margin,
+        margins.outcome_margin,
+        margins.labels_needed,
+        margins.advice,
         cast(coalesce(ranked.n_labels, 0) as bigint) as n_labels,
         coverage.n_recorded > 0.9 * coverage.n_expected as is_recorded,
         coverage.n_recorded < 0.75 * coverage.n_expected as is_much_imputed,
@@ -78,6 +76,8 @@ evidence as (
         coalesce(ranked.n_all_labels, 0) as n_all_labels
     from coverage
     inner join {{ ref('audit_records') }} as records on coverage.dataset = records.dataset
+    inner join {{ ref('int_groups__judged') }} as margins
+        on coverage.dataset = margins.dataset and coverage.group_name = margins.group_name
     left join ranked
         on coverage.dataset = ranked.dataset and coverage.group_name = ranked.group_name and ranked.preference = 1
 ),
@@ -109,9 +109,8 @@ select
         case
             when verdict = 'publish' and not is_recorded
                 then
-                    'Among labelled records, its imputed total is within '
-                    || {{ onomast.percent('greatest(abs(share_error), 0.01)') }}
-                    || ' and the probabilities are calibrated.'
+                    'Labels correct its figures, and imputing leaves its total within '
+                    || {{ onomast.percent('greatest(share_margin, 0.01)') }} || '.'
         end,
         {% for finding in findings %}
             case
@@ -128,6 +127,9 @@ select
     ) as reason,
     voucher as judged_on,
     n_labels,
+    labels_needed,
+    share_margin,
+    outcome_margin,
     share_error,
     calibration_error,
     distance

@@ -1,28 +1,18 @@
 {{ config(materialized='view') }}
 
-{% set ethnicity = onomast.pack().get('ethnicity') %}
-{% set numbers = {} %}
-{% for g in onomast.groups() %}
-    {% do numbers.update({'p_' ~ g: onomast.type_double()}) %}
-{% endfor %}
-{% for race in onomast.groups() if ethnicity and race != ethnicity %}
-    {% do numbers.update({'p_race_' ~ race: onomast.type_double()}) %}
-{% endfor %}
-{% set columns = dict(
-    numbers,
-    dataset=dbt.type_string(), record_id='bigint',
-    is_business='boolean', has_race='boolean', has_ethnicity='boolean'
-) %}
+{% set recorded = 'is_hispanic' if onomast.races() else 'race_label' %}
 
 select
-    records.dataset,
-    records.record_id,
-    methods.method,
-    records.is_business,
-    {% for column in numbers %}
-        records.{{ column }},
+    dataset,
+    record_id,
+    method,
+    is_business,
+    {% for g in onomast.groups() %}
+        p_{{ g }},
     {% endfor %}
-    case when records.has_race then 'recorded' else 'imputed' end as race_source,
-    case when records.has_ethnicity then 'recorded' else 'imputed' end as ethnicity_source
-from {{ onomast.python_result('int_records__split', columns) }} as records
-inner join {{ ref('study_methods') }} as methods on records.dataset = methods.dataset
+    {% for race in onomast.races() %}
+        {{ onomast.race_probability(race, 'p_') }} as p_race_{{ race }},
+    {% endfor %}
+    case when race_label is null then 'imputed' else 'recorded' end as race_source,
+    case when {{ recorded }} is null then 'imputed' else 'recorded' end as ethnicity_source
+from {{ ref('int_records__tilted') }}

@@ -1,9 +1,5 @@
 {{ config(materialized='view') }}
 
-{{ onomast.method_rows(
-    [
-        'group_label', 'race_label', 'is_hispanic', 'has_label', 'weight',
-        'place_id', 'is_business', 'case_id', 'cluster', 'record_position',
-    ],
-    among=ref('study_methods')
-) }}
+{% set carried = ['race_label', 'is_hispanic', 'place_id', 'is_business'] %}
+
+{{ onomast.with_census_races('(' ~ onomast.method_rows(carried, among=ref('study_methods')) ~ ')') }}

@@ -2,7 +2,7 @@ models:
   - name: disparities
     description: >
       One row per dataset, outcome, level, stratum, estimator and group. Businesses, and records
-      whose outcome is blank, are left out. Without Python models, only `weighting` is here.
+      whose outcome is blank, are left out. Without Python models, it has `combined`, `adjusted` and `weighting`.
     config: {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
     columns:
       - &dataset {name: dataset, data_type: string, description: The input that the row is about.}
@@ -14,7 +14,7 @@ models:
       - &stratum
         name: stratum
         data_type: string
-        description: The value of the `by` column, or `(blank)`. Null for all records together.
+        description: The value of the `by` column, or `(blank)`; those of several are joined by ` / `. Null for all records together.
       - &estimator
         name: estimator
         data_type: string
@@ -27,7 +27,8 @@ models:
       - {name: low, data_type: *double, description: Lower end of the 95% interval.}
       - {name: high, data_type: *double, description: Upper end of the 95% interval.}
       - {name: standard_error, data_type: *double, description: "Of the estimate, from all that its interval covers."}
-      - name: reference_group
+      - &reference_group
+        name: reference_group
         data_type: string
         description: The group that gaps and ratios are taken to. Unless named, the dataset's largest.
       - {name: gap, data_type: *double, description: The estimate less the reference group's.}
@@ -41,15 +42,15 @@ models:
       - name: n_holders
         data_type: bigint
         description: Records of the dataset with this level or, if it has none, of the dataset that has most. Null for a mean.
-      - &labels_to_halve
-        name: labels_to_halve
+      - name: labels_to_halve
         data_type: bigint
         description: >
           How many more records, of any group and drawn at random, to label to halve the interval.
           Null if no number would, and for estimators other than `combined` and `adjusted`.
       - &is_converged {name: is_converged, data_type: boolean, description: False if the fit stopped short of its solution.}
       - {name: is_recommended, data_type: boolean, description: "True for `adjusted` where there are controls, else for `combined`."}
-      - name: is_suppressed
+      - &is_suppressed
+        name: is_suppressed
         data_type: boolean
         description: Whether the figure rests on too few people to show. The report and the CSV files blank it.
 
@@ -69,6 +70,33 @@ models:
       - {name: n_labelled, data_type: bigint, description: Those of them whose group is recorded.}
       - {name: position, data_type: integer, description: Order for display.}
 
+  - name: sensitivity
+    description: >
+      One row per dataset, outcome, level, group, assumption and value: the recommended gap for all
+      records together, were that assumption to hold.
+    config: {contract: {enforced: "{{ (target.type == 'duckdb') | as_bool }}"}}
+    columns:
+      - *dataset
+      - *outcome
+      - *level
+      - *group_name
+      - *reference_group
+      - {name: assumption, data_type: string, description: "`surname_effect`, or `missing_by_group` where the dataset has labels."}
+      - name: value
+        data_type: *double
+        description: >
+          For `surname_effect`, the part of what surnames show that they cause themselves. For
+          `missing_by_group`, the factor on the odds that a member of the group lacks a label.
+      - {name: gap, data_type: *double, description: The gap to the reference group under that assumption.}
+      - *is_suppressed
+
+  - name: int_disparities__combined
+    config: {meta: {columns_described_in: macros/combined}}
+    description: >
+      `combined` and `adjusted`, with the columns of `int_disparities__weighted`, and what
+      `sensitivity` and `verdicts` need. `basis` is what the fit had to go on: `labels`,
+      `labels_and_names`, `names` or `places`.
+
   - name: int_disparities__weighted
     description: >
       The weighting estimator, at the grain of `disparities`. `c_<group>` is the covariance with that
@@ -80,12 +108,10 @@ models:
       - *stratum
       - *estimator
       - *group_name
-      - {name: basis, description: "What `combined` had to go on: `labels`, `labels_and_names`, `names` or `places`."}
       - *estimate
       - {name: variance, description: Of the estimate.}
       - {name: n_effective, description: "The group's size, allowing for weights and clusters."}
       - *n_used
-      - *labels_to_halve
       - *is_converged
       - {name: c_white, description: &covariance The covariance with this group's estimate.}
       - {name: c_black, description: *covariance}

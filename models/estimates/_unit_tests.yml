@@ -12,14 +12,16 @@ unit_tests:
         onomast.pack: {groups: [{slug: white}, {slug: black}, {slug: asian}]}
       vars: {onomast_outcomes: [y], onomast_controls: [], onomast_reference: null, onomast_min_cell: 11}
     given:
-      - {input: ref('int_records__analysed'), rows: []}
+      - {input: ref('int_records__scored'), rows: []}
+      - {input: ref('int_values__read'), rows: []}
+      - {input: ref('int_disparities__modelled'), rows: []}
       - input: ref('int_disparities__weighted')
         format: csv
         rows: |
           dataset,column_id,level,estimator,group_name,estimate,variance,n_effective,n_used
           d,outcome_1,yes,weighting,white,0,0,4,60
           d,outcome_1,yes,weighting,black,0.25,0,16,50
-      - input: ref('int_disparities__modelled')
+      - input: ref('int_disparities__combined')
         format: csv
         rows: |
           dataset,column_id,level,estimator,group_name,estimate,variance,n_effective,n_used
@@ -42,10 +44,12 @@ unit_tests:
     config: *on_defaults
     overrides: *plain
     given:
-      - {input: ref('int_records__analysed'), rows: []}
+      - {input: ref('int_records__scored'), rows: []}
+      - {input: ref('int_values__read'), rows: []}
+      - {input: ref('int_disparities__modelled'), rows: []}
       - input: ref('int_disparities__weighted')
         rows: []
-      - input: ref('int_disparities__modelled')
+      - input: ref('int_disparities__combined')
         format: csv
         rows: |
           dataset,column_id,estimator,group_name,estimate,variance,n_effective,n_used,c_white

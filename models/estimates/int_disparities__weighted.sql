@@ -1,7 +1,6 @@
 {% set scopes = [['overall'], ['stratum']] if onomast.setting('by') else [['overall']] %}
 {% set groups = onomast.groups() %}
 {% set outcomes = onomast.study_columns('outcomes') %}
-{% set text, number = dbt.type_string(), onomast.type_double() %}
 {% set carried = ['stratum', 'weight', 'is_business', 'case_id', 'cluster'] %}
 {% set sums = ['people', 'mass', 'total', 'squares', 'noise'] %}
 
@@ -103,9 +102,7 @@ select
     {% for g in groups %}
         {{ onomast.number(0) }} as c_{{ g }},
     {% endfor %}
-    cast('weighting' as {{ text }}) as estimator,
-    cast(null as {{ text }}) as basis,
-    cast(null as {{ number }}) as labels_to_halve,
+    cast('weighting' as {{ dbt.type_string() }}) as estimator,
     true as is_converged,
     abs(mean_squares - mean_total * mean_total) / nullif(n_effective, 0) as variance
 from moments

@@ -16,6 +16,7 @@ models:
       - &race_label {name: race_label, description: The slug of the recorded race; null if none is.}
       - &is_hispanic {name: is_hispanic, description: The recorded ethnicity; null if none is.}
       - &group_label {name: group_label, description: The slug of the group; null unless the answers settle it.}
+      - &is_training {name: is_training, description: "Whether the answers, whole or partial, may speak for other records."}
       - &has_label
         name: has_label
         description: >
@@ -29,6 +30,7 @@ models:
       - *race_label
       - *is_hispanic
       - *has_label
+      - *is_training
       - *dataset
       - {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
       - {name: record_position, description: "What orders the dataset: the position or, in a warehouse, the key."}

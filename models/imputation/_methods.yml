@@ -15,7 +15,6 @@ models:
     description: >
       One row per record if the study has an outcome, with what the Python estimators read. Each
       outcome and control has the columns `<alias>_level` and `<alias>_number`. `p_bisg_<group>`,
-      `p_full_<group>` and the steps of `full` are as in `int_records__scored`.
     columns:
       - {name: dataset, description: The input that the record came from.}
       - {name: record_id, description: The record's key.}
@@ -26,7 +25,6 @@ models:
       - {name: cluster, description: Shared by the records of one person.}
       - {name: group_label, description: "The recorded group, if it is known."}
       - {name: has_label, description: Whether that label may be used to judge or correct others.}
-      - {name: has_partial_label, description: Whether race or ethnicity is recorded but the group is still open.}
       - {name: stratum, description: "The level of the `by` column, or `(blank)`."}
       - {name: outcome_1_level, description: The first outcome's level; null if it is a number.}
       - {name: outcome_1_number, description: "The first outcome, if it is a number."}
@@ -36,24 +34,6 @@ models:
       - {name: p_bisg_asian, description: *p_bisg}
       - {name: p_bisg_aian, description: *p_bisg}
       - {name: p_bisg_other, description: *p_bisg}
-      - {name: p_full_white, description: &p_full "The probability of this group by `full`."}
-      - {name: p_full_black, description: *p_full}
-      - {name: p_full_hispanic, description: *p_full}
-      - {name: p_full_asian, description: *p_full}
-      - {name: p_full_aian, description: *p_full}
-      - {name: p_full_other, description: *p_full}
-      - {name: p_after_place_white, description: &p_after_place "The probability by `full` from the place alone."}
-      - {name: p_after_place_black, description: *p_after_place}
-      - {name: p_after_place_hispanic, description: *p_after_place}
-      - {name: p_after_place_asian, description: *p_after_place}
-      - {name: p_after_place_aian, description: *p_after_place}
-      - {name: p_after_place_other, description: *p_after_place}
-      - {name: p_after_last_white, description: &p_after_last "The probability by `full` from place and surname."}
-      - {name: p_after_last_black, description: *p_after_last}
-      - {name: p_after_last_hispanic, description: *p_after_last}
-      - {name: p_after_last_asian, description: *p_after_last}
-      - {name: p_after_last_aian, description: *p_after_last}
-      - {name: p_after_last_other, description: *p_after_last}
 
   - name: int_probabilities__fbisg
     description: One row per record, with `p_<group>` by fBISG.

@@ -16,14 +16,10 @@ select
         {{ column.alias }}s.level as {{ column.alias }}_level,
         {{ column.alias }}s.number as {{ column.alias }}_number,
     {% endfor %}
-    {% for name in ['bisg', 'full', 'after_place', 'after_last'] %}
-        {% for g in onomast.groups() %}
-            records.p_{{ name }}_{{ g }},
-        {% endfor %}
+    {% for g in onomast.groups() %}
+        records.p_bisg_{{ g }},
     {% endfor %}
-    coalesce(stratums.level, '(blank)') as stratum,
-    records.group_label is null
-    and (records.race_label is not null or records.is_hispanic is not null) as has_partial_label
+    coalesce(stratums.level, '(blank)') as stratum
 from {{ ref('int_records__labelled') }} as records
 {{ onomast.join_values('records', columns + [{'alias': 'stratum'}]) }}
 where {{ '1 = 1' if columns else '1 = 0' }}

@@ -6,16 +6,7 @@
 {% set methods = onomast.methods() | list %}
 {% set source = 'unscored' if onomast.setting('key') else records %}
 {% set ctes = onomast.score(source, reading.roles, methods, true, reading) %}
-{% set scores %}
-    {{ onomast.evidence_columns() }},
-    {% for name in methods + ['after_place', 'after_last', 'after_first'] %}
-        {% for g in onomast.groups() %}
-            onomast_p_{{ name }}_{{ g }} as p_{{ name }}_{{ g }},
-        {% endfor %}
-    {% endfor %}
-    onomast_name_match as name_match,
-    onomast_place_match as place_match
-{% endset %}
+{% set scores = onomast.score_columns(methods) %}
 
 {% if onomast.setting('key') %}
     {{ onomast.score_changes(records, carried, ctes, scores) }}

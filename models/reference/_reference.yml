@@ -167,14 +167,14 @@ models:
       - *log_prior_other
 
   - name: ref_hispanic_races
-    description: One row per place, with its Hispanics of each race as n_<race>.
+    description: Pr(race | Hispanic) as census_<race>, for the country and, if the pack has local counts, for each place.
     columns:
       - {name: place_id, description: "level:code; nation:all for the country."}
-      - *n_white
-      - *n_black
-      - *n_asian
-      - *n_aian
-      - *n_other
+      - {name: census_white, description: &census The share of Hispanics of this race.}
+      - {name: census_black, description: *census}
+      - {name: census_asian, description: *census}
+      - {name: census_aian, description: *census}
+      - {name: census_other, description: *census}
 
   - name: ref_name_matches
     description: One row per way in which a record's three names may be found, with its text.

@@ -1,11 +1,21 @@
 {{ config(enabled=onomast.setting('engine', false)) }}
 
-{# The command and the API inspect a table and read its labels with these, without starting dbt. #}
+{# The command and the API inspect a table, and read and apply its labels, with these, without starting dbt. #}
 {% set assumed = onomast.engine_reading().assumed %}
 {% set common_first_names %}
     select name_key from ref_names where kind = 'first' qualify n_people > 2e-6 * sum(n_people) over ()
 {% endset %}
+{% set completed %}
+    select
+        record_id
+        {% for g in onomast.groups() %}, known_{{ g }} as p_{{ g }}{% endfor %}
+        {% for race in onomast.races() %}, {{ onomast.race_probability(race, 'known_') }} as p_race_{{ race }}{% endfor %}
+    from ({{ onomast.split_records('refined', 'p_', 'forms', "getvariable('split_rule')") }})
+    order by record_id
+{% endset %}
 {% set queries = [
+    ('census_races', [], onomast.with_census_races('refined')),
+    ('completed', [], completed),
     ('common_first_names', [], common_first_names),
     ('label_readings', [], onomast.read_labels('label_answers', 'label_map', 'label_headers')),
     ('label_problems', [], onomast.label_problems('label_readings')),

@@ -17,27 +17,22 @@ models:
 
   - name: int_people__counted
     description: >
-      One row per person of positive weight, without businesses: the record's columns, the person's
-      own `p_<group>`, and how much they count under each rule.
+      One row per estimator and person of positive weight, without businesses: the person's own
+      `p_<group>`, and how much they count under each rule.
     columns:
+      - &dataset {name: dataset, description: The input that the record came from.}
+      - &estimator {name: estimator, description: "`combined` or `weighting`."}
+      - {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
       - {name: person, description: "The person's position in the record, from 1."}
       - {name: n_in_case, description: "The people who share the case or, without one, the record."}
       - {name: n_in_cluster, description: The records that share the cluster; 1 without one.}
       - {name: portion_every_person, description: Always 1.}
       - {name: portion_every_case, description: One over `n_in_case`.}
       - {name: portion_first_named, description: "1 for the first person of a case, else 0."}
-      - &dataset {name: dataset, description: The input that the record came from.}
-      - {name: record_id, description: "The user's key or, with none, the position in the dataset from 1."}
-      - {name: record_position, description: "What orders the dataset: the position or, in a warehouse, the key."}
-      - {name: method, description: The method that the dataset's results rest on.}
-      - {name: case_id, description: Shared by the parties to one sale or case.}
-      - {name: cluster, description: Shared by the rows of one person.}
       - {name: place_id, description: "The finest place that matched, as in ref_places; null if none did."}
       - {name: weight, description: How many people the record stands for; 1 unless named.}
       - {name: group_label, description: The slug of the group; null unless the answers settle it.}
-      - {name: race_label, description: The slug of the recorded race; null if none is.}
-      - {name: is_hispanic, description: The recorded ethnicity; null if none is.}
-      - {name: has_label, description: "Whether the record can judge or fit a method: its group is known, it is a person with weight, and its dataset reveals the group of more than Hispanics."}
+      - {name: has_label, description: "Whether the person counts for `labels_only`; only on the rows of `weighting`."}
       - *p_white
       - *p_black
       - *p_hispanic
@@ -50,38 +45,30 @@ models:
       - {name: p_geography_asian, description: *p_geography}
       - {name: p_geography_aian, description: *p_geography}
       - {name: p_geography_other, description: *p_geography}
-      - {name: p_after_place_white, description: &p_after_place "The probability by `full` from the place alone."}
-      - {name: p_after_place_black, description: *p_after_place}
-      - {name: p_after_place_hispanic, description: *p_after_place}
-      - {name: p_after_place_asian, description: *p_after_place}
-      - {name: p_after_place_aian, description: *p_after_place}
-      - {name: p_after_place_other, description: *p_after_place}
+      - {name: doubt_white, description: &doubt "p (1 - p) for this group, before the tilt."}
+      - {name: doubt_black, description: *doubt}
+      - {name: doubt_hispanic, description: *doubt}
+      - {name: doubt_asian, description: *doubt}
+      - {name: doubt_aian, description: *doubt}
+      - {name: doubt_other, description: *doubt}
 
   - name: int_shares__tallied
-    description: One row per dataset, counting rule and group, with the sums behind each estimator.
+    description: One row per dataset, estimator, counting rule and group, with the share and its precision.
     columns:
+      - *dataset
+      - *estimator
+      - {name: rule, description: As in `group_shares`.}
+      - {name: group_name, description: The group's slug.}
       - {name: own_benchmark, description: The name of the default benchmark.}
       - {name: own_benchmark_share, description: The group's share in it.}
-      - {name: n_expected, description: "Labelled members plus the others' probabilities, unweighted."}
-      - {name: n_labelled, description: "Labelled members, unweighted; null without labels."}
-      - {name: weighting_share, description: The mean probability.}
-      - {name: filled_share, description: "The same, with recorded groups in place of probabilities."}
-      - {name: labelled_share, description: The share among labelled people; null without any.}
-      - {name: n_effective, description: Kish's effective number of independent people.}
-      - {name: n_effective_labelled, description: The same for labelled people.}
-      - *dataset
-      - &rule {name: rule, description: "`every_person` and, where some case has several people, `every_case` (they share one count) and `first_named`."}
-      - &group_name {name: group_name, description: The group's slug.}
-
-  - name: int_shares__corrected
-    description: One row per dataset, counting rule and group, from the estimator `combined`.
-    columns:
-      - {name: share, description: The share once the mix of names and the labels have corrected it.}
+      - {name: share, description: The mean probability.}
+      - {name: n_used, description: "The sum of the probabilities, unweighted."}
       - {name: n_effective, description: The size of a labelled random sample that would be as precise.}
+      - {name: imputation_variance, description: The part of the share's variance that labels would remove.}
       - {name: labels_to_halve, description: As in `group_shares`.}
-      - *dataset
-      - *rule
-      - *group_name
+      - {name: n_labelled, description: "On the rows of `weighting`: labelled members, unweighted; null without labels."}
+      - {name: labelled_share, description: The share among those labelled people.}
+      - {name: n_effective_labelled, description: Kish's effective number of them.}
 
   - name: group_shares
     description: >
@@ -94,7 +81,7 @@ models:
       - name: estimator
         data_type: varchar
         description: >
-          `combined` (corrected by labels and by the mix of names; needs Python models), `weighting`
+          `combined` (corrected by labels and by the mix of names), `weighting`
           (the mean probability) or `labels_only`.
       - name: rule
         data_type: varchar
@@ -124,8 +111,7 @@ models:
       - name: n_expected
         data_type: double
         description: >
-          The group's count under the rule, unweighted: its labelled people, plus the sum of the
-          other people's probabilities.
+          The group's count under the rule by `combined`, unweighted. The same for every estimator.
       - name: n_used
         data_type: double
         description: The people whom the figure rests on, which for `labels_only` is the labelled ones.
@@ -152,19 +138,19 @@ unit_tests:
       - input: ref('int_shares__tallied')
         format: csv
         rows: |
-          dataset,rule,group_name,weighting_share,n_effective,n_expected,labelled_share,n_effective_labelled,n_labelled,own_benchmark,own_benchmark_share
-          d,every_person,white,0.25,16,5,0,4,0,residents,0.5
-          d,every_case,white,0.75,16,12,,,,residents,0.5
-          d,every_person,black,0.75,16,15,,,,residents,0
-      - input: ref('int_shares__corrected')
-        rows:
-          - {dataset: d, rule: every_person, group_name: white, share: 1, n_effective: 4, labels_to_halve: 30}
+          dataset,estimator,rule,group_name,share,n_effective,n_used,labels_to_halve,labelled_share,n_effective_labelled,n_labelled,own_benchmark,own_benchmark_share
+          d,weighting,every_person,white,0.25,16,4,,0,4,0,residents,0.5
+          d,weighting,every_case,white,0.75,16,9,,,,,residents,0.5
+          d,combined,every_person,white,1,4,5,30,,,,residents,0.5
+          d,combined,every_case,white,1,4,12,,,,,residents,0.5
+          d,combined,every_person,black,0.75,16,15,,,,,residents,0
     expect:
       format: csv
       rows: |
         estimator,rule,group_name,share,low,high,ratio,ratio_low,ratio_high,rule_difference,n_used,labels_to_halve,is_recommended
         weighting,every_person,white,0.25,0.1,0.5,0.5,0.2,1,0.5,5,,false
         weighting,every_case,white,0.75,0.5,0.9,1.5,1,1.8,0.5,12,,false
-        weighting,every_person,black,0.75,0.5,0.9,,,,0,15,,false
+        combined,every_person,black,0.75,0.5,0.9,,,,0,15,,true
+        combined,every_case,white,1,0.5,1,2,1,2,0,12,,true
         labels_only,every_person,white,0,0,0.5,0,0,1,0,0,,false
         combined,every_person,white,1,0.5,1,2,1,2,0,5,30,true

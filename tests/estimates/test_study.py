@@ -6,36 +6,7 @@ import pytest
 from scipy import stats
 
 import onomast
-from onomast.reference.store import ALL_OTHER_NAMES, load_pack
-
-GROUPS = ["white", "black", "hispanic", "asian"]
-RATES = np.array([0.2, 0.45, 0.35, 0.15])
-
-
-def generate(n, seed):
-    rng, tables = np.random.default_rng(seed), load_pack("us").tables
-    places = tables["places"].query("level == 'zip'").set_index("code")
-    counts = places.loc[["19104", "60619", "77036", "94112", "10025", "30318", "55105"], GROUPS]
-    cell = rng.choice(counts.size, n, p=(counts / counts.sum().sum()).to_numpy().ravel())
-    group = cell % 4
-    people = pd.DataFrame({"zip": counts.index[cell // 4], "group": np.array(GROUPS)[group]})
-    for kind in "first", "last":
-        names = tables[f"{kind}_names"].query(f"name != {ALL_OTHER_NAMES!r}")
-        for name in GROUPS:
-            here = people.group == name
-            drawn = names.name.sample(
-                here.sum(), replace=True, weights=names[name], random_state=rng
-            )
-            people.loc[here, f"{kind}_name"] = drawn.to_numpy()
-    senior = rng.random(n) < np.array([0.6, 0.3, 0.3, 0.5])[group]
-    return people.assign(
-        evicted=np.where(rng.random(n) < RATES[group], "Y", "N"),
-        pay=(40 + 20 * senior + rng.normal(0, 5, n)).round(1),
-        grade=np.where(senior, "senior", "junior"),
-        court=rng.choice(["North", "South <b>", None], n),
-        w=rng.integers(1, 4, n),
-        person=np.arange(n).astype(str),
-    )
+from tests.estimates.people import GROUPS, RATES, generate
 
 
 @pytest.fixture(scope="module")
@@ -177,9 +148,8 @@ def test_each_estimator_states_its_assumption(study, table):
     )
     assert described.is_converged.all()
     assert "nothing is imputed" in described.assumption["known", "evicted", "combined"]
-    assert "Surnames" in described.assumption["hidden", "evicted", "combined"]
+    assert "datasets that are alike" in described.assumption["hidden", "evicted", "combined"]
     assert described.n_records["known", "evicted", "combined"] == 1_450
-    assert rows(table, "hidden", "combined").labels_to_halve["black"] > 100
 
 
 def test_birdie_sharpens_bisg_and_keeps_it_where_the_outcome_is_blank(files, study):
@@ -194,3 +164,32 @@ def test_birdie_sharpens_bisg_and_keeps_it_where_the_outcome_is_blank(files, stu
         assert np.square(new - is_black).mean() < np.square(old - is_black).mean()
         blank = (p.loc["known", m].sort_values("record_id").p_black[:50] for m in (before, after))
         np.testing.assert_allclose(*blank)
+
+
+def test_every_recommended_figure_is_a_sum_over_completed_records(files, study, table):
+    shares = study.table("group_shares").query("is_recommended")
+    for dataset in "hidden", "race only":
+        people = files[dataset]
+        p = study.table("completed_records").query("dataset == @dataset")
+        p = p[[f"p_{g}" for g in GROUPS]].set_axis(people.index)
+        found = shares.query("dataset == @dataset").set_index("group_name").loc[GROUPS]
+        np.testing.assert_allclose(found.share, p.mean())
+        np.testing.assert_allclose(found.n_expected, p.sum())
+        for stratum, part in [("", people), *people.fillna("(blank)").groupby("court")]:
+            found, q = rows(table, dataset, "combined", stratum=stratum), p.loc[part.index]
+            np.testing.assert_allclose(
+                found.estimate, (part.evicted == "Y").astype(float) @ q / q.sum()
+            )
+            np.testing.assert_allclose(found.n_expected, q.sum())
+
+
+def test_completed_records_take_in_the_controls(files, study):
+    people = files["hidden"]
+    p = study.table("completed_records").query("dataset == 'hidden'").p_black.to_numpy()
+    assert np.average(people.grade == "senior", weights=p) == pytest.approx(0.3, abs=0.025)
+
+
+def test_no_assumption_moves_a_gap_that_is_all_recorded(study, table):
+    varied = study.table("sensitivity").query("outcome == 'evicted' and level == 'yes'")
+    gaps = varied.query("dataset == 'known' and group_name == 'black'").gap
+    np.testing.assert_allclose(gaps, [rows(table, "known", "adjusted").gap["black"]] * 10)

@@ -113,7 +113,7 @@ def test_any_groups_are_shown_by_name_and_merged_for_display(islands, table, tmp
     page = report_of(islands.database, tmp_path)
     assert all(name in page.text for name in islands.groups.values())
     assert "Hispanic" not in page.text
-    shares = table(islands.database, "group_shares").query("estimator == 'weighting'")
+    shares = table(islands.database, "group_shares").query("is_recommended")
     shares = shares[shares["dataset"] == shares["dataset"].min()].set_index("group_name")
     merged = shares.loc[["weka", "moa"], "share"].sum()
     assert page.row("Ground <birds>")[0].startswith(f"{merged:.1%}")
@@ -126,7 +126,7 @@ def test_a_study_with_no_labels_says_so_and_publishes_nothing(islands, table, tm
     page = report_of(copy, tmp_path)
     assert "coverage was not checked" in page.text
     assert "Comparison of methods" not in page.text
-    assert set(table(copy, "verdicts")["verdict"]) == {"withhold"}
+    assert set(table(copy, "verdicts")["verdict"]) == {"caution", "withhold"}
 
 
 def test_counting_rules_stand_side_by_side_and_failures_to_converge_are_told(courts, tmp_path):

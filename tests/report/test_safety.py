@@ -80,7 +80,7 @@ def test_small_cells_are_blank_and_never_alone(courts, table, public, name, scop
     hidden = rows["is_suppressed"]
     assert hidden[rows["people"] < 10.999].all()
     assert not hidden.all()
-    figures = rows.select_dtypes("number").filter(regex="^(?!bin|people|benchmark_share)")
+    figures = rows.select_dtypes("number").filter(regex="^(?!bin|people|benchmark_share|value)")
     assert figures[hidden].isna().all(axis=None)
     if name == "confusion":
         rows = rows[rows["true_group"] != rows["predicted_group"]]
@@ -102,7 +102,9 @@ def test_a_small_group_has_no_figure_in_any_table(courts, table, public):
             rows.filter(regex="^(group_name|true_group|other_group)$").isin(small).any(axis=1)
         )
         rows = rows[is_about & (rows["dataset"] == "'" + courts.small)]
-        figures = rows.select_dtypes("number").filter(regex="^(?!bin|threshold|benchmark_share)")
+        figures = rows.select_dtypes("number").filter(
+            regex="^(?!bin|threshold|benchmark_share|value)"
+        )
         assert figures.isna().all(axis=None), name
 
 

@@ -11,17 +11,17 @@ def verdicts(islands, table):
 @pytest.mark.parametrize(
     ("dataset", "group", "verdict", "words"),
     [
-        ("sound", "kea", "publish", "calibrated"),
-        ("sound", "weka", "publish", "calibrated"),
-        ("sound", "moa", "withhold", "Fewer than 30 labelled"),
+        ("sound", "kea", "publish", "Labels correct its figures"),
+        ("sound", "weka", "publish", "Labels correct its figures"),
+        ("sound", "moa", "withhold", "fewer than 30 people"),
         ("twin", "tui", "publish", 'labels in "sound"'),
-        ("faraway", "kea", "withhold", "differ from the unlabelled"),
+        ("faraway", "kea", "caution", "differ from the unlabelled"),
         ("selective", "tui", "withhold", "differ from the unlabelled"),
         ("selective", "kea", "caution", "differ from the unlabelled"),  # most kea have a label
-        ("skewed", "kea", "caution", "overcounts"),
-        ("skewed", "weka", "withhold", "overcounts"),
+        ("skewed", "kea", "publish", "Labels correct"),  # though its probabilities overcount it
+        ("skewed", "weka", "caution", "Fewer than 100 labelled"),
         ("recorded", "tui", "publish", "recorded here"),
-        ("garbled", "kea", "withhold", "differ from the unlabelled"),
+        ("garbled", "kea", "withhold", "Too few names"),
     ],
 )
 def test_each_verdict_has_its_reason(verdicts, dataset, group, verdict, words):
@@ -51,9 +51,10 @@ def test_distance_is_the_share_of_records_that_would_have_to_change(verdicts, is
     assert verdicts.loc[("sound", "kea"), "distance"] < 0.02
 
 
-def test_thin_coverage_withholds_every_group(islands, table, tmp_path):
+def test_thin_coverage_publishes_no_group(islands, table, tmp_path):
     copy = shutil.copy(islands.database, tmp_path)
     islands.dbt("-s", "verdicts", database=copy, min_labels=50_000)
     verdicts = table(copy, "verdicts")
-    assert set(verdicts["verdict"]) == {"withhold"}
+    assert set(verdicts["verdict"]) == {"caution", "withhold"}
+    verdicts = verdicts.query("verdict == 'caution'")
     assert verdicts["reason"].str.contains("fewer than 50000 labelled").all()

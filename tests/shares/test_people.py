@@ -118,8 +118,9 @@ def test_the_default_benchmark_is_each_records_own_place_or_else_everyone(built)
         ("placed", "residents"): (2 * mix.loc["zip:19104"] + mix.loc["zip:10002"]) / 3,
         ("nowhere", "whole_population"): everyone / everyone.sum(),
     }
-    shares = built.sql("from group_shares").df().set_index(["dataset", "benchmark", "group_name"])
+    shares = built.sql("from group_shares where is_recommended").df()
+    shares = shares.set_index(["dataset", "benchmark", "group_name"])
     for key, benchmark in expected.items():
         found = shares.sort_index().loc[key, "benchmark_share"][benchmark.index]
         np.testing.assert_allclose(found, benchmark)
-    assert set(shares["estimator"]) == {"weighting"}
+    assert set(shares["estimator"]) == {"combined"}

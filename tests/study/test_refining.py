@@ -1,14 +1,11 @@
 """`impute` with labels, the split and raking."""
 
-import duckdb
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import onomast
 from onomast.cli import main
-from onomast.steps.hispanic_races import HispanicRaces
 
 GROUPS = ["white", "black", "hispanic", "asian", "aian", "other"]
 RACES = ["white", "black", "asian", "aian", "other"]
@@ -79,17 +76,3 @@ def test_fbisg_is_bisg_where_the_census_counts_are_large(people):
 
 def test_no_records_give_no_rows(people):
     assert onomast.impute(people[:0], race="race", split=True)[P + P_RACE].shape == (0, 11)
-
-
-def test_local_counts_are_shrunk_towards_the_wider_area():
-    counts = pd.DataFrame(
-        {"place_id": ["nation:all", "county:1", "zip:1"], "n_white": [19, 300, 0]}
-    ).assign(n_black=[29, 0, 100], n_asian=[49, 0, 0])
-    places = pd.DataFrame({"place_id": ["zip:1", "zip:2"], "parent_id": "county:1"})
-    merge = [{"slug": "white"}, {"slug": "h"}, {"slug": "rest", "parts": ["black", "asian"]}]
-    manifest = {"merge": merge, "ethnicity": "h"}
-    census = HispanicRaces(duckdb.from_df(counts), duckdb.from_df(places), manifest)
-    nation = 20 / 99
-    county = (300 + 100 * nation) / 400
-    white = census.of(pa.array([None, "zip:9", "zip:2", "zip:1"]))[:, 0]
-    assert list(white) == pytest.approx([nation, nation, county, 100 * county / 200])

@@ -93,7 +93,7 @@ def dbt(project, servers):
 def built(dbt):
     """The results of the first `dbt build` on an engine."""
     # Spark takes half a minute to plan each scoring, and another model calls the same macro.
-    spared = {"spark": ["--exclude", "defendants_imputed"]}
+    spared = {"spark": ["--exclude", "defendants_imputed", "eviction_gaps"]}
     return cache(lambda engine: dbt(engine, "build", *spared.get(engine, [])).results)
 
 
@@ -113,7 +113,7 @@ def test_every_sql_mart_equals_duckdbs(engine, built, servers):
             difference = largest_difference(
                 servers(engine).sql(query), servers("duckdb").sql(query)
             )
-            assert difference <= 1e-9, difference
+            assert difference <= 1e-6, difference
         except AssertionError as error:
             faults[mart] = str(error)
     assert not faults

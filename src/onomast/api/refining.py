@@ -15,8 +15,8 @@ from onomast.engine import Engine
 from onomast.records.intake import Records
 from onomast.reference.manifest import output_groups
 from onomast.stats import Floats
-from onomast.steps.completing import Completer
 from onomast.steps.fbisg import score_fbisg
+from onomast.steps.forms import learn_forms
 from onomast.tables.arrays import BATCH
 
 DATASET = "records"
@@ -44,9 +44,9 @@ def refine(engine: Engine, records: Records, settings: Settings) -> tuple[str, l
             engine, score_fbisg(refined, places, con.sql("from ref_nation"), manifest, "p_")
         )
     if settings.split or records.has_labels:
-        completer = Completer(refined, con.sql("from ref_hispanic_races"), places, manifest)
-        forms = completer.learn([DATASET])
-        _lay_beside(engine, completer.complete(forms, settings.split_rule))
+        placed, census = con.sql(engine.stored("census_races")), con.sql("from ref_hispanic_races")
+        con.register("forms", learn_forms(placed, census, manifest, [DATASET]))
+        _complete(engine, settings.split_rule)
     if settings.rake_to:
         from onomast.learning.corrections import rake_datasets
 
@@ -56,7 +56,7 @@ def refine(engine: Engine, records: Records, settings: Settings) -> tuple[str, l
         _lay_beside(engine, pa.table(list(raked.T), names))
     if settings.rake_to and settings.split:
         # Recorded races have had their say, so this only brings the races into line.
-        _lay_beside(engine, completer.complete(forms, "simple"))
+        _complete(engine, "simple")
 
     added = engine.added_columns(settings.explain)
     if settings.split:
@@ -99,6 +99,15 @@ def _predict(engine: Engine, model: Any, names: list[str]) -> Floats:
     return np.concatenate([np.empty((0, len(names))), *parts])
 
 
+def _complete(engine: Engine, rule: str) -> None:
+    """Keep what was recorded, and give the rest their probabilities given that."""
+    engine.con.execute("set variable split_rule = ?", [rule])
+    engine.con.execute(
+        f"create table next as select columns('^p_') from ({engine.stored('completed')})"
+    )
+    _take_next(engine)
+
+
 def _lay_beside(engine: Engine, rows: Any) -> None:
     """In `refined`, put the probabilities of an Arrow table or stream for those of `scores`."""
     new = [name for name in rows.schema.names if name.startswith("p_")]
@@ -107,6 +116,11 @@ def _lay_beside(engine: Engine, rows: Any) -> None:
         writer.register("rows", rows).execute(
             f"create table next as select {', '.join(new)} from rows"
         )
+    _take_next(engine)
+
+
+def _take_next(engine: Engine) -> None:
+    new = engine.con.sql("from next").columns
     kept = [c for c in engine.con.sql("from scores").columns if c not in new]
     engine.con.execute(
         "drop table if exists step; alter table next rename to step; create or replace view "

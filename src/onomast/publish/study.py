@@ -17,7 +17,7 @@ from onomast.publish.folder import StudyFolder
 KEYS = (
     *("dataset", "record_id", "method", "outcome", "level", "stratum", "estimator", "rule"),
     *("benchmark", "group_name", "true_group", "other_group", "predicted_group", "race", "bin"),
-    *("threshold", "setting"),
+    *("threshold", "setting", "assumption", "value"),
 )
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from onomast.stats import Floats, Ints
+from onomast.stats import Floats, Ints, normalise
 from onomast.stats.sampling import blocks, compact, sum_by
 from onomast.stats.squarem import squarem_cycle
-from onomast.stats.tilt import normalise
 
 MAX_CYCLES = 300
 # A fit has converged when no cell's rates seem further than this from their solution. Up to

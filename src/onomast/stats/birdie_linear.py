@@ -3,11 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from onomast.stats import Floats
+from onomast.stats import Floats, normalise
 from onomast.stats.birdie import MAX_CYCLES, Update
 from onomast.stats.sampling import thin
 from onomast.stats.squarem import squarem_cycle
-from onomast.stats.tilt import normalise
 
 _FIT_RECORDS = 100_000
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import optimize, sparse
 
-from onomast.stats import Floats, Ints
+from onomast.stats import Floats, Ints, normalise
 from onomast.stats.birdie import MAX_CYCLES, Mixture, Update
 from onomast.stats.sampling import sum_by, thin
-from onomast.stats.tilt import normalise
 from onomast.stats.variables import combine, indicators
 
 # Prior standard deviations, in log odds.

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from onomast.stats import Floats, Ints
+from onomast.stats import Floats, Ints, normalise
 from onomast.stats.sampling import blocks
-from onomast.stats.tilt import normalise
 
 _TOLERANCE = 1e-8
 _MAX_STEPS = 20_000

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
 
-from onomast.stats import Floats, Ints
+from onomast.stats import Floats
 from onomast.stats.sampling import Sample
 
 THRESHOLD = 0.8
@@ -22,55 +21,20 @@ class Estimate:
     covariance: Floats
     sizes: Floats
     people: Floats
-    labels_to_halve: Floats | None = None
 
 
 class GroupMeans:
-    """Means of `y` when record i is in group r by the fraction q[i, r].
+    """Means of `y` when record i is in group r by the fraction q[i, r]."""
 
-    With `controls`, they are the means that a linear regression on groups and controls predicts
-    for each group at the whole sample's mean controls.
-    """
-
-    def __init__(
-        self, q: Floats, y: Floats, sample: Sample, controls: sparse.csr_array | None = None
-    ) -> None:
-        self._q, self._sample = q, sample
-        w = sample.weights
-        self.totals = w @ q
+    def __init__(self, q: Floats, y: Floats, sample: Sample) -> None:
+        self._q, self._y, self._sample = q, y, sample
+        self.totals = sample.weights @ q
         self._inverse = np.divide(1, self.totals, out=np.zeros(q.shape[1]), where=self.totals > 0)
-        self.means = (w * y) @ q * self._inverse
-        self._y, self._controls = y, controls
-        self._lever = np.diag(self._inverse)
-        if controls is not None:
-            weighted = sparse.diags_array(w) @ controls
-            x_groups = (weighted.T @ q) * self._inverse
-            x_all = weighted.sum(axis=0) / w.sum()
-            within = (weighted.T @ controls).toarray() - (x_groups * self.totals) @ x_groups.T
-            inverse = linalg.pinvh(within, atol=1e-9 * w.sum(), rtol=0)
-            slopes = inverse @ (weighted.T @ y - x_groups @ (self.totals * self.means))
-            self._explained = controls @ slopes - x_all @ slopes
-            self._y = y - self._explained
-            self.means = self.means - slopes @ (x_groups - x_all[:, None])
-            self._imbalance = inverse @ (x_groups - x_all[:, None])
-            self._lever += x_groups.T @ self._imbalance
+        self.means = (sample.weights * y) @ q * self._inverse
 
     def influence(self, rows: slice) -> Floats:
         """The change in each mean for a unit more weight on each record."""
-        residuals = (self._y[rows, None] - self.means) * self._q[rows]
-        influence: Floats = residuals @ self._lever
-        if self._controls is not None:
-            influence -= (self._controls[rows] @ self._imbalance) * residuals.sum(axis=1)[:, None]
-            influence += self._explained[rows, None] / self.totals.sum()
-        return influence
-
-    def jacobian(self, rows: Ints) -> Floats:
-        """[i, r, k]: the change in mean k, for a unit of weight, if record i proved to be in r."""
-        lever = self._lever[None]
-        if self._controls is not None:
-            lever = lever - (self._controls[rows] @ self._imbalance)[:, None, :]
-        certain = (self._y[rows, None] - self.means)[:, :, None] * lever
-        return np.asarray(certain - np.einsum("ir,irk->ik", self._q[rows], certain)[:, None, :])
+        return np.asarray((self._y[rows, None] - self.means) * self._q[rows] * self._inverse)
 
     def estimate(self, covariance: Floats | None = None) -> Estimate:
         """The means with `covariance`, by default that of sampling with q held fixed."""
@@ -86,9 +50,13 @@ class GroupMeans:
         )
 
 
+def plain_means(members: Floats, y: Floats, sample: Sample) -> Estimate:
+    return GroupMeans(members, y, sample).estimate()
+
+
 def threshold_means(p: Floats, y: Floats, sample: Sample) -> Estimate:
     """Means over the records that are at least THRESHOLD likely to be in each group."""
-    return GroupMeans((p >= THRESHOLD).astype(np.float64), y, sample).estimate()
+    return plain_means((p >= THRESHOLD).astype(np.float64), y, sample)
 
 
 def ols_means(p: Floats, y: Floats, sample: Sample) -> Estimate:

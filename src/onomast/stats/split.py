@@ -108,24 +108,6 @@ def _bayes(records: Records, h: Floats, others: Floats, unmarked: float) -> Floa
     return z
 
 
-def complete(records: Records, form: Form, rule: str = "bayes") -> tuple[Floats, Floats, Floats]:
-    """Pr(Hispanic), Pr(not Hispanic and of each race) and Pr(race), keeping what is recorded."""
-    h = reweight(records.census, form.hispanic_tilt)
-    races = reweight(records.p_others, np.ones(h.shape[1]))
-    known = np.flatnonzero(records.race != UNKNOWN)
-    p_hispanic = records.p_hispanic.copy()
-    if rule == "bayes":
-        others = reweight(races[known], form.others_tilt)
-        p_hispanic[known] = _bayes(records.take(known), h[known], others, form.unmarked)
-    p_hispanic = np.where(records.hispanic == UNKNOWN, p_hispanic, records.hispanic)
-    recorded = np.eye(h.shape[1])[records.race[known]]
-    races[known] = recorded
-    p_others = races * (1 - p_hispanic[:, None])
-    p_races = np.minimum(p_others + h * p_hispanic[:, None], 1)
-    p_races[known] = recorded
-    return p_hispanic, p_others, p_races
-
-
 def learn_forms(files: list[Records]) -> list[Form]:
     """Each file's form. Its own records decide; the other files fill in where it has few.
 

@@ -1,11 +1,11 @@
-"""Outcomes and covariates as arrays: codes for cells, and features for regressions."""
+"""Outcomes and covariates as arrays: codes for cells, and columns for regressions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from onomast.stats import Floats, Ints
 from onomast.stats.sampling import compact
@@ -42,10 +42,6 @@ class Category:
         for code, level in enumerate(self.levels):
             yield level, (self.codes == code).astype(np.float64)
 
-    def features(self) -> sparse.csr_array:
-        """Columns scaled so that any two levels are one unit apart."""
-        return sparse.csr_array(indicators(self.codes, len(self.levels)) / np.sqrt(2))
-
     def regressors(self) -> sparse.csr_array:
         return indicators(self.codes)
 
@@ -76,15 +72,6 @@ class Number:
         """Fifths by rank, with ties kept together and blanks apart."""
         bins = (self._shares_below * _BINS).astype(np.int64)
         return np.where(np.isnan(self.values), _BINS, bins)
-
-    def features(self) -> sparse.csr_array:
-        """The normal score, which no outlier sways, and the value, whose mean is at stake.
-
-        Two standard deviations make about one unit, as between two levels of a category.
-        """
-        score = special.ndtri(self._shares_below)
-        columns = [score, np.clip(self._standard(), -5, 5), 2 * np.isnan(self.values)]
-        return sparse.csr_array(np.column_stack(columns) / np.sqrt(8))
 
     def regressors(self) -> sparse.csr_array:
         """A slope, and a step at each fifth in case the effect is not straight."""

@@ -1,4 +1,4 @@
-"""Every estimator of disparities that SQL cannot compute."""
+"""The published estimators of disparities, which stand beside `combined`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,16 +14,14 @@ from onomast.stats import Floats, Ints
 from onomast.stats.birdie import Update, birdie
 from onomast.stats.birdie_linear import birdie_linear
 from onomast.stats.birdie_mixed import birdie_mixed
-from onomast.stats.combined import Combined, Evidence, names_prior
-from onomast.stats.means import Estimate, GroupMeans, ols_means, threshold_means, updated_means
-from onomast.stats.sampling import Sample
+from onomast.stats.means import Estimate, ols_means, plain_means, threshold_means, updated_means
 from onomast.stats.variables import Category, Number, Variable, combine
 from onomast.steps.birdie import saturated
 from onomast.steps.outcomes import Outcome, outcomes
 from onomast.steps.settings import StudySettings
 
-_TEXTS = ("dataset", "column_id", "level", "stratum", "estimator", "group_name", "basis")
-_NUMBERS = ("estimate", "variance", "n_effective", "n_used", "labels_to_halve")
+_TEXTS = ("dataset", "column_id", "level", "stratum", "estimator", "group_name")
+_NUMBERS = ("estimate", "variance", "n_effective", "n_used")
 
 
 @dataclass(frozen=True)
@@ -35,20 +33,18 @@ class Fit:
     y: Variable
     means: Callable[[Floats], Estimate]
     is_converged: bool = True
-    basis: str | None = None
 
 
 def estimate_disparities(
     analysed: DuckDBPyRelation,
     imputed: DuckDBPyRelation,
-    completed: DuckDBPyRelation,
     fbisg: DuckDBPyRelation,
     settings: StudySettings,
 ) -> Any:
     """One row for each outcome, level, stratum, estimator and group, with its covariances."""
     groups, rows = settings.groups, list[dict[str, Any]]()
     for outcome in outcomes(analysed, settings, settings.outcome_aliases):
-        for fit in _fits(outcome, imputed, completed, fbisg):
+        for fit in _fits(outcome, imputed, fbisg):
             rows += _rows(outcome, fit)
             del fit  # It holds an array for every record, and the next fit is about to make one.
     numbers = [*_NUMBERS, *(f"c_{g}" for g in groups)]
@@ -59,10 +55,9 @@ def estimate_disparities(
 def _fits(
     outcome: Outcome,
     imputed: DuckDBPyRelation,
-    completed: DuckDBPyRelation,
     fbisg: DuckDBPyRelation,
 ) -> Iterator[Fit]:
-    yield from _with_labels(outcome, outcome.evidence(imputed, completed))
+    yield from _labels_only(outcome)
     p = outcome.probabilities("p_", imputed)
     yield from _by_scope(outcome, "threshold", p, threshold_means)
     yield from _by_scope(outcome, "ols", p, ols_means)
@@ -105,37 +100,12 @@ def _by_scope(
         yield Fit(estimator, stratum, outcome.y.take(rows), bound, is_converged)
 
 
-def _with_labels(outcome: Outcome, everything: Evidence) -> Iterator[Fit]:
-    """The estimators that read labels. A stratum's fit starts from the overall one."""
-    prior: Callable[..., Any] = names_prior
+def _labels_only(outcome: Outcome) -> Iterator[Fit]:
+    labels, one_hot = outcome.labels(), np.eye(len(outcome.groups))
     for stratum, rows in _scopes(outcome):
-        evidence, sample, y = everything.take(rows), outcome.sample.take(rows), outcome.y.take(rows)
-        controls = [control.take(rows) for control in outcome.controls]
-        model = Combined(evidence, [y, *controls], sample, prior)
-        if stratum is None:
-            prior = partial(names_prior, centre=model.effects)
-        basis = _basis(model, evidence)
-        fit = Fit("combined", stratum, y, model.estimate, model.is_converged, basis)
-        yield fit
-        if controls:
-            adjusted = partial(model.estimate, controls=_regressors(controls, len(model.q)))
-            yield replace(fit, estimator="adjusted", means=adjusted)
-        known = np.flatnonzero(evidence.is_training & (np.count_nonzero(evidence.recorded, 1) == 1))
-        if len(known):
-            plain = partial(_plain_means, evidence.recorded[known], sample=sample.take(known))
-            yield Fit("labels_only", stratum, y.take(known), plain)
-
-
-def _plain_means(labels: Floats, y: Floats, sample: Sample) -> Estimate:
-    return GroupMeans(labels.astype(np.float64), y, sample).estimate()
-
-
-def _basis(model: Combined, evidence: Evidence) -> str:
-    if not len(model.open_rows):
-        return "labels"
-    if model.uses_labels:
-        return "labels_and_names"
-    return "names" if np.ptp(evidence.surname) + np.ptp(evidence.given) > 1e-4 else "places"
+        if len(known := np.arange(len(labels))[rows][labels[rows] >= 0]):
+            means = partial(plain_means, one_hot[labels[known]], sample=outcome.sample.take(known))
+            yield Fit("labels_only", stratum, outcome.y.take(known), means)
 
 
 def _regressors(variables: list[Variable], n: int) -> sparse.csr_array:
@@ -145,20 +115,15 @@ def _regressors(variables: list[Variable], n: int) -> sparse.csr_array:
 
 def _rows(outcome: Outcome, fit: Fit) -> Iterator[dict[str, Any]]:
     keys = {"dataset": outcome.dataset, "column_id": outcome.alias}
-    keys |= {key: getattr(fit, key) for key in ("estimator", "stratum", "basis", "is_converged")}
+    keys |= {key: getattr(fit, key) for key in ("estimator", "stratum", "is_converged")}
     last = None
     for level, y in fit.y.targets():
         if last and isinstance(fit.y, Category) and len(fit.y.levels) == 2:
             last = replace(last, means=1 - last.means)
         else:
             last = fit.means(y)
-        # A linear adjustment can step outside the range of a rate.
-        means = np.clip(last.means, 0, 1) if level and fit.basis else last.means
-        needed = last.labels_to_halve if last.labels_to_halve is not None else means * np.nan
         variances = np.maximum(np.diag(last.covariance), 0)
-        table = np.column_stack(
-            [means, variances, last.sizes, last.people, needed, last.covariance]
-        )
+        table = np.column_stack([last.means, variances, last.sizes, last.people, last.covariance])
         names = [*_NUMBERS, *(f"c_{g}" for g in outcome.groups)]
         for group, numbers in zip(outcome.groups, table.tolist(), strict=True):
             finite = {n: x for n, x in zip(names, numbers, strict=True) if np.isfinite(x)}

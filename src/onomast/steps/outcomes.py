@@ -7,14 +7,11 @@ import numpy as np
 from duckdb import DuckDBPyRelation
 
 from onomast.stats import Floats, Ints
-from onomast.stats.combined import Evidence, read_labels
 from onomast.stats.sampling import Sample
 from onomast.stats.variables import Category, Number, Variable
 from onomast.steps.records import Records, datasets
 from onomast.steps.settings import StudySettings
 from onomast.tables.arrays import position
-
-_TINY = 1e-20
 
 
 class Outcome(Records):
@@ -32,10 +29,8 @@ class Outcome(Records):
         self.alias, self._levels, self._settings = alias, levels, settings
         self.groups: list[str] = settings.groups
 
-    def probabilities(
-        self, prefix: str, other: DuckDBPyRelation | None = None, dtype: type = float
-    ) -> Floats:
-        return self.numbers([prefix + g for g in self.groups], other, dtype)
+    def probabilities(self, prefix: str, other: DuckDBPyRelation | None = None) -> Floats:
+        return self.numbers([prefix + g for g in self.groups], other)
 
     @cached_property
     def y(self) -> Variable:
@@ -72,28 +67,10 @@ class Outcome(Records):
         """The codes of everything but the place that BIRDiE conditions on."""
         return [variable.codes for variable in [*self.strata, *self.controls]]
 
-    def evidence(self, imputed: DuckDBPyRelation, completed: DuckDBPyRelation) -> Evidence:
-        """`full`, unless the user gave a model or totals; and the labels as a likelihood."""
-        is_corrected = self._settings.model or self._settings.rake_to
-        prefix, source = ("p_", imputed) if is_corrected else ("p_full_", None)
-        facts = [position("group_label", self.groups), "has_label", "has_partial_label"]
-        label, has_label, is_partial = self.numbers(facts, dtype=np.float32).T
-        partial = is_partial > 0
-        moved: Floats = np.empty_like(label, shape=(0, len(self.groups)))
-        if partial.any():
-            moved = self.probabilities("p_", completed, np.float32)[partial]
-            moved /= self.probabilities("p_", imputed, np.float32)[partial] + _TINY
-        return Evidence(
-            self.probabilities(prefix, source, np.float32),
-            self._ratios("p_after_last_", "p_after_place_"),
-            self._ratios("p_full_", "p_after_last_"),
-            *read_labels(label.astype(np.int64), has_label > 0, partial, moved),
-            self.places,
-        )
-
-    def _ratios(self, after: str, before: str) -> Floats:
-        ratios = [f"({after}{g} + {_TINY}) / ({before}{g} + {_TINY})" for g in self.groups]
-        return self.numbers(ratios, dtype=np.float32)
+    def labels(self) -> Ints:
+        """Each record's group, by its position, or -1 if its label cannot judge a method."""
+        label = position("case when has_label then group_label end", self.groups)
+        return self.numbers([label])[:, 0].astype(np.int64)
 
     def _variable(self, alias: str) -> Variable:
         codes, levels = self.codes(f"{alias}_level")

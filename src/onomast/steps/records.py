@@ -26,14 +26,12 @@ class Records:
         self.ids = ids["record_id"].combine_chunks()
         self._index = pd.Index(self.ids.to_pandas())
 
-    def numbers(
-        self, expressions: Sequence[str], other: DuckDBPyRelation | None = None, dtype: type = float
-    ) -> Floats:
+    def numbers(self, expressions: Sequence[str], other: DuckDBPyRelation | None = None) -> Floats:
         """(records, expressions), of these rows or of the same records in `other`. Null is NaN."""
         names = [f"x{i}" for i in range(len(expressions))]
         cells = [f"cast({e} as double) as {n}" for e, n in zip(expressions, names, strict=True)]
         source = self._relation if other is None else only(other, dataset=self.dataset)
-        values: Floats = np.full((len(self.ids), len(names)), np.nan, dtype)
+        values: Floats = np.full((len(self.ids), len(names)), np.nan)
         for batch in source.select(f"record_id, {', '.join(cells)}").to_arrow_reader(BATCH):
             rows = self._index.get_indexer(batch["record_id"].to_pandas())
             found = slice(None) if (rows >= 0).all() else rows >= 0

@@ -21,6 +21,7 @@ PUBLIC = [
     "group_shares",
     "disparities",
     "disparity_estimators",
+    "sensitivity",
     "provenance",
 ]
 CONTEXT = ["study_settings", "study_methods", "ref_groups", "audit_records", "audit_coverage"]
@@ -36,6 +37,7 @@ def write_report(database: Path, out_dir: Path) -> list[Path]:
     for name in PUBLIC:
         write_csv(public[name], out_dir / f"{name}.csv")
     datasets = tables["audit_records"].merge(tables["study_methods"], on="dataset")
+    datasets["labels_needed"] = tables["verdicts"]["labels_needed"].max()
     page = render_page(public, datasets, tables["ref_groups"], settings)
     (out_dir / "report.html").write_text(page, encoding="utf-8")
     return [out_dir / name for name in OUTPUTS]

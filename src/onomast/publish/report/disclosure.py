@@ -50,6 +50,7 @@ def publishable(
     disparities = _without_hidden_reference(public["disparities"])
     is_rare = tables["disparities"]["n_holders"].astype(float) < min_cell
     public["disparities"] = disparities[(is_named | disparities["stratum"].isna()) & ~is_rare]
+    public["sensitivity"] = _as_published(tables["sensitivity"], public["disparities"])
     return {name: t.drop(columns=PRIVATE_COUNTS, errors="ignore") for name, t in public.items()}
 
 
@@ -143,6 +144,15 @@ def _blank(table: pd.DataFrame, hidden: Bools | pd.Series) -> pd.DataFrame:
     table = table.astype(dict.fromkeys(table[figures].select_dtypes("integer"), "Int64"))
     table.loc[hidden, figures] = None
     return table.assign(is_suppressed=hidden)
+
+
+def _as_published(sensitivity: pd.DataFrame, disparities: pd.DataFrame) -> pd.DataFrame:
+    """A varied gap is shown only where the gap itself is."""
+    keys = ["dataset", "outcome", "level", "group_name"]
+    gaps = disparities[disparities["is_recommended"] & disparities["stratum"].isna()]
+    rows = sensitivity.drop(columns="is_suppressed")
+    rows = rows.merge(gaps[keys].assign(is_suppressed=gaps["gap"].isna()), on=keys)
+    return rows.assign(gap=rows["gap"].mask(rows["is_suppressed"]))
 
 
 def _without_hidden_reference(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+{{ onomast.fit_solutions() }}

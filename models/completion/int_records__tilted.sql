@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ onomast.tilted_records() }}

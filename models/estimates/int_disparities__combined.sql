@@ -1,0 +1,1 @@
+{{ onomast.combined_estimates() }}
