@@ -1,45 +1,78 @@
-"""Do verdicts foretell real errors? python -m benchmarks.verdicts
+"""Do the figures that a verdict lets through hold? python -m benchmarks.verdicts
 
-Each of ten real sets is cut to 5,000 records, and its labels are hidden. A verdict is then set
-beside the true relative miss in the group's imputed total.
+Real sets are cut to 6,000 records, and most of their labels are hidden. Each group's recommended
+share, rate and gap is then set beside the truth.
 """
 
 import tempfile
+from pathlib import Path
 
 import pandas as pd
 
-import onomast
-from benchmarks.common import CENSUS, TEN_SETS, truth
+from benchmarks.asking import Warehouse
+from benchmarks.common import CENSUS
+from benchmarks.shares import SETS, labelled
 
-COLUMNS = ["first_name", "middle_name", "last_name", "zip", "county", "state", "race_ethnicity"]
 VOUCHERS = ["nc_duplin_2021", "tx_cities_2017", "tx_houston_2014"]
+FIGURES = """
+    select dataset, group_name, 'share' as figure, share as estimate, low, high
+    from group_shares where is_recommended and rule = 'every_person'
+    union all
+    select dataset, group_name, 'rate', estimate, low, high
+    from disparities where is_recommended and level = 'yes'
+    union all
+    select dataset, group_name, 'gap', gap, gap_low, gap_high
+    from disparities where is_recommended and level = 'yes' and group_name <> 'white'
+"""
 
 
-def misses(sets: dict[str, pd.DataFrame], n_labels: dict[str, int]) -> pd.DataFrame:
-    """The verdicts on datasets that are not fully labelled, with the miss among the unlabelled."""
-    shown = {
-        name: rows.assign(race_ethnicity=rows["race_ethnicity"].head(n_labels.get(name, 0)))
-        for name, rows in sets.items()
+def judged(warehouse: Warehouse, people: pd.DataFrame, has_label: pd.Series) -> pd.DataFrame:
+    """The figures of the datasets that are not fully labelled, with their verdicts and the truth."""
+    warehouse.load(people.assign(label=people["label"].where(has_label)))
+    models = ["+verdicts", "+group_shares", "+disparities", "--exclude", "path:models/reference"]
+    options = {"dataset": "source", "race_ethnicity": "label", "reference": "white"}
+    warehouse.dbt("run", "--select", *models, outcomes=["outcome"], **options)
+    rates = people.pivot_table("outcome", "source", "label").astype(float)
+    truths = {
+        "share": pd.crosstab(people["source"], people["label"], normalize="index"),
+        "rate": rates,
+        "gap": rates.sub(rates["white"], axis=0),
     }
-    with tempfile.TemporaryDirectory() as out:
-        study = onomast.run(shown, out=out, race_ethnicity="race_ethnicity", pack=CENSUS)
-        verdicts, coverage = study.table("verdicts"), study.table("audit_coverage")
-    true = pd.concat(sets, names=["dataset"]).groupby("dataset")["race_ethnicity"].value_counts()
-    true = true.rename_axis(["dataset", "group_name"]).reset_index(name="n_true")
-    found = verdicts.merge(coverage).merge(true).query("n_true > n_labelled")
-    miss = (found["n_expected"] - found["n_true"]) / (found["n_true"] - found["n_labelled"])
-    return found.assign(miss=100 * miss.abs())
+    true = pd.concat({name: table.stack() for name, table in truths.items()}).rename("true")
+    rows = warehouse.sql(f"from ({FIGURES}) natural join verdicts")
+    rows = rows[rows["dataset"].isin(people["source"][~has_label])]
+    return rows.join(true, ["figure", "dataset", "group_name"]).dropna(subset="true")
 
 
 def main() -> None:
-    sets = {name: truth(name)[COLUMNS].head(5000) for name in TEN_SETS}
+    sets = {name: labelled(name)[:6_000] for names in SETS.values() for name in names}
+    people = pd.concat(sets, names=["set", "row"]).reset_index()
+    people["source"] = people.pop("set")
+    is_first_half = people["row"] % 2 == 0
+    halves = people.assign(source=people["source"] + is_first_half.map({True: " a", False: " b"}))
     designs = {
-        "1,000 of each set's own labels": dict.fromkeys(sets, 1000),
-        "three sets vouch for seven": dict.fromkeys(VOUCHERS, 5000),
+        "no labels": (people, people["row"] < 0),
+        "1,000 of each set's own": (people, people["row"] < 1_000),
+        "three sets lend to the rest": (people, people["source"].isin(VOUCHERS)),
+        "half of each set lends to its other half": (halves, is_first_half),
     }
-    for title, n_labels in designs.items():
-        by_verdict = misses(sets, n_labels).groupby("verdict")["miss"]
-        print(f"{title}: miss in %\n{by_verdict.agg(['size', 'median', 'max']).round(1)}\n")
+    with tempfile.TemporaryDirectory() as folder:
+        warehouse = Warehouse(Path(folder), CENSUS)
+        rows = pd.concat({name: judged(warehouse, *design) for name, design in designs.items()})
+    rows = rows.rename_axis(["labels", None]).assign(
+        covered=100 * rows["true"].between(rows["low"], rows["high"]),
+        miss=100 * (rows["estimate"] / rows["true"] - 1).abs().where(rows["figure"] == "share"),
+    )
+    print(
+        rows.groupby(["labels", "verdict"])
+        .agg(
+            figures=("covered", "size"),
+            covered=("covered", "mean"),
+            median_share_miss=("miss", "median"),
+            largest=("miss", "max"),
+        )
+        .round(1)
+    )
 
 
 if __name__ == "__main__":

@@ -10,11 +10,14 @@ models:
       - {name: n_records, description: Records with that value.}
       - {name: level, description: Its level. Null for a number.}
       - {name: number, description: Its value as a number. Null for a level.}
+      - {name: code, description: "The level's rank by size, from 1. Null for a number."}
+      - {name: standard, description: "The number less its column's mean, over twice its standard deviation."}
+      - {name: centred_rank, description: "The share of its column's records below the number, less a half."}
 
   - name: int_records__analysed
     description: >
       One row per record if the study has an outcome, with what the Python estimators read. Each
-      outcome and control has the columns `<alias>_level` and `<alias>_number`. `p_bisg_<group>`,
+      outcome and control has the columns `<alias>_level` and `<alias>_number`. `p_bisg_<group>` is as in `int_records__scored`.
     columns:
       - {name: dataset, description: The input that the record came from.}
       - {name: record_id, description: The record's key.}

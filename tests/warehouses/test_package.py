@@ -43,6 +43,19 @@ MODELS = {
     "ref_names": "select 'theirs' as owner",
     "verdicts": "select 'theirs' as owner",
     "study_settings": "select 'theirs' as owner",
+    "eviction_gaps": """
+        {{ config(materialized='table') }}
+        {{ onomast.disparities(
+            ref('defendants'), outcome=['evicted', 'Rent'], control='term', by='court',
+            cluster='household', last_name='surname', zip='home_zip', race='race',
+            ethnicity='ethnicity', label_map={'Z': 'other'}
+        ) }}
+    """,
+    "defendant_shares": """
+        {{ config(materialized='table') }}
+        {{ onomast.group_shares(ref('defendants'), key='filing_id',
+            last_name='surname', case_id='docket') }}
+    """,
     "full_names": """
         select filing_id, concat_ws(' ', given_name, middle_name, surname) as party
         from {{ ref('defendants') }}
@@ -93,7 +106,7 @@ def dbt(project, servers):
 def built(dbt):
     """The results of the first `dbt build` on an engine."""
     # Spark takes half a minute to plan each scoring, and another model calls the same macro.
-    spared = {"spark": ["--exclude", "defendants_imputed", "eviction_gaps"]}
+    spared = {"spark": ["--exclude", "defendants_imputed", "eviction_gaps", "defendant_shares"]}
     return cache(lambda engine: dbt(engine, "build", *spared.get(engine, [])).results)
 
 
