@@ -21,6 +21,7 @@ test-installs: .venv/.dev  ## Test a wheel, and an install from git
 	$(BIN)/pytest -n 2 tests/installs
 
 # The models read their inputs' columns as they compile, so sqlfluff needs them built.
+# One that only calls a macro is linted as compiled.
 lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -28,7 +29,7 @@ lint: .venv/.dev  ## Run ruff, mypy and sqlfluff
 	$(BIN)/lint-imports --no-cache
 	rm -rf target/compiled
 	$(BIN)/dbt run --quiet
-	$(BIN)/sqlfluff lint models tests/dbt
+	$(BIN)/sqlfluff lint $$(grep -rlw --include='*.sql' select models tests/dbt)
 	$(BIN)/sqlfluff lint --config scripts/compiled.sqlfluff target/compiled/onomast/models
 
 format: .venv/.dev  ## Format the Python code

@@ -7,6 +7,7 @@ from unittest import mock
 
 import duckdb
 import pandas as pd
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
 from onomast.backends.cache import reference_database
 from onomast.backends.dbt_runner import invoke, vars_flag
@@ -26,13 +27,13 @@ class Warehouse:
         self._manifest = None
         self._manifest = self.dbt("parse")
 
-    def dbt(self, *arguments: str, **variables: object) -> object:
-        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    def flags(self, **variables: object) -> list[str]:
+        return [*self._flags, *vars_flag(self._variables | variables)]
 
-        flags = [*self._flags, *vars_flag(self._variables | variables)]
+    def dbt(self, *arguments: str, **variables: object) -> object:
         with mock.patch.dict(os.environ, ONOMAST_DATABASE=str(self.database)):
             try:
-                return invoke([*arguments, *flags], self._manifest)
+                return invoke([*arguments, *self.flags(**variables)], self._manifest)
             finally:
                 DuckDBConnectionManager.close_all_connections()
 

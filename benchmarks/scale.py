@@ -1,8 +1,10 @@
-"""Time and memory on one machine: python -m benchmarks.scale impute [ROWS] | run [ROWS]
+"""Time and memory on one machine: python -m benchmarks.scale impute [ROWS] | run [ROWS] | combined [ROWS]
 
 `impute` is timed on ROWS (100 million) and on a tenth of them, and `run` on ROWS (10 million).
+`combined` times the estimator's models in plain dbt, on up to ROWS (100 million) scored records.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +14,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 import onomast
+from benchmarks.asking import Warehouse
 from benchmarks.common import ONOMAST, P, drawn_groups, recombined, timed
 
 CHUNK = 2_000_000
@@ -54,6 +57,35 @@ def run(folder: Path, rows: str = "10000000") -> None:
     print(f"run, {int(rows):,} rows: {timing.seconds:.1f} s, {timing.peak_gb:.2f} GB")
 
 
+def combined(folder: Path, rows: str = "100000000") -> None:
+    """A million records are scored, and then repeated under new ids."""
+    warehouse, n = Warehouse(folder), 1_000_000
+    source = write_records(folder / "in.parquet", n)
+    warehouse.sql(f"create table records as from '{source}'; select 1")
+    options = {"race_ethnicity": "label", "outcomes": ["evicted"]}
+    warehouse.dbt("run", "-s", "+int_records__prepared", "--exclude", "ref_*", **options)
+    warehouse.sql(
+        "create table once as from int_records__scored; drop table int_records__scored; select 1"
+    )
+    command = [sys.executable, "-m", "dbt.cli.main", "run", *warehouse.flags(**options), "-s"]
+    command += ["int_fit__*", "int_records__tilted", "int_disparities__combined"]
+    environment = os.environ | {
+        "ONOMAST_DATABASE": str(warehouse.database),
+        "ONOMAST_MEMORY": "3GB",
+    }
+    while n <= int(rows):
+        warehouse.sql(
+            "create or replace view int_records__scored as "
+            "select once.* replace (record_id + 1000000 * copy as record_id) "
+            f"from once, range({n // 1_000_000}) as copies (copy); select 1"
+        )
+        timing = timed(command, env=environment)
+        print(f"combined, {n:,} rows: {timing.seconds:.1f} s, {timing.peak_gb:.2f} GB", flush=True)
+        n *= 10
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"impute": impute, "run": run}[sys.argv[1]](Path(scratch), *sys.argv[2:])
+        {"impute": impute, "run": run, "combined": combined}[sys.argv[1]](
+            Path(scratch), *sys.argv[2:]
+        )

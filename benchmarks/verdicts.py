@@ -27,7 +27,7 @@ FIGURES = """
 
 
 def judged(warehouse: Warehouse, people: pd.DataFrame, has_label: pd.Series) -> pd.DataFrame:
-    """The figures of the datasets that are not fully labelled, with their verdicts and the truth."""
+    """The figures of datasets that lack some labels, with their verdicts and the truth."""
     warehouse.load(people.assign(label=people["label"].where(has_label)))
     models = ["+verdicts", "+group_shares", "+disparities", "--exclude", "path:models/reference"]
     options = {"dataset": "source", "race_ethnicity": "label", "reference": "white"}

@@ -8,7 +8,7 @@
     {% set people = [group_labels, onomast.setting('min_cell') | int] | max %}
     {% set is_sized = 'n_expected >= ' ~ people ~ ' and ' %}
     {% set measured = is_sized ~ 'has_coverage and n_labels >= ' ~ people ~ ' and ' %}
-    {% set is_borrowed = 'coalesce(voucher <> dataset, true)' %}
+    {% set is_borrowed = 'coalesce(voucher != dataset, true)' %}
     {% set is_unmatched = 'not is_recorded and (name_match_rate < ' ~ limits.min_name_match ~ ' or place_match_rate < ' ~ limits.min_place_match ~ ')' %}
     {% set findings = [
         {

@@ -27,7 +27,9 @@
             *,
             {{ onomast.balanced('names_effect * steadiness * marked * (1 - surname_share)') }} as effect_0,
             least(names_variance, 0.25) + power({{ priors.names_bias }} * commonness, 2)
-            + power({{ priors.names_spread }} * largest_effect, 2) as effect_variance_0
+            + power({{ priors.names_spread }} * largest_effect, 2) as effect_variance_0,
+            mix_shift as shift_0,
+            mix_variance as shift_variance_0
         from discounted
         {{ onomast.computed_once() }}
     ),

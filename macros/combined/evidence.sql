@@ -102,9 +102,9 @@
         least(greatest((1 - doubt / greatest(share * (1 - share), 1e-9)) / {{ priors.well_marked }}, 0), 1) as marked,
         -- A standard deviation of a rare level is many log odds, so its noise is shrunk further.
         1 / (1 + names_variance * greatest(scale * scale - 4, 0) / 2.25 / (1 + n_independent / {{ priors.sharpest }})) as steadiness,
-        share_move / floored_doubt as shift_0,
+        share_move / floored_doubt as mix_shift,
         {{ priors.shift_bias ** 2 }} + power({{ priors.shift_spread }} * share_move / floored_doubt, 2)
-        + {{ priors.shift ** 2 }} * floored_doubt / (floored_doubt + told) as shift_variance_0,
+        + {{ priors.shift ** 2 }} * floored_doubt / (floored_doubt + told) as mix_variance,
         label_product_0 / label_unit as label_shift,
         label_leverage_0 * unit_noise / power(label_unit, 2) + partial_noise + 1e-9 as label_shift_noise,
         (label_product - label_product_0 * lean) / label_unit as label_effect,

@@ -66,7 +66,7 @@
             {% endfor %}
         {% endfor %}
         *
-    from ({{ onomast.split_records('scored', 'base_', onomast.study_forms(), onomast.literal(onomast.setting('split_rule'))) }}) as known
+    from ({{ onomast.split_records('scored', 'base_', onomast.study_forms(), (onomast.setting('split_rule') == 'simple') | lower) }}) as known
 {% endmacro %}
 
 {# Each of the probabilities <prefix><g> times its factor_<g>, and rescaled, as a select list of p_<g>. #}

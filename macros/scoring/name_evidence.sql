@@ -2,9 +2,10 @@
     CTEs that end in `name_evidence`: one row for each distinct (kind, raw_name) of `source`. It has
     the evidence of the textbook methods if `is_textbook`, and that of `full` if `is_full`.
     `found` is 1 for a listed name, 2 for one with a listed part and 3 for an unlisted one. With no
-    evidence it is 0, and so is every log.
+    evidence it is 0, and so is every log. `is_reused` says that the result is mentioned several
+    times. Where it is not, Spark's optimizer fails on steps that are computed once.
 #}
-{% macro name_evidence(source, is_textbook, is_full) %}
+{% macro name_evidence(source, is_textbook, is_full, is_reused) %}
     {{ onomast.clean_names(source) }},
 
     whole_names as (
@@ -23,10 +24,10 @@
             end as name_id
         from {{ onomast.lookup('ref_names') }} as listed
         right join cleaned_names as cleaned on listed.kind = cleaned.kind and listed.name_key = cleaned.name_key
-        {{ onomast.computed_once() }}
+        {{ onomast.computed_once() if is_reused }}
     ),
 
-    {{ onomast.name_parts(is_full) }},
+    {{ onomast.name_parts(is_full, is_reused) }},
 
     {% if is_textbook %}{{ onomast.textbook_names('whole_names') }},{% endif %}
 
@@ -35,7 +36,7 @@
     name_evidence as (
         select *, {{ 'full_found' if is_full else 'textbook_found' }} as found
         from {{ 'full_names' if is_full else 'textbook_names' }}
-        {{ onomast.computed_once() }}
+        {{ onomast.computed_once() if is_reused }}
     )
 {% endmacro %}
 

@@ -2,7 +2,7 @@
     CTEs that end in `parts`: the words of each name in `whole_names` that has a name_id, each with
     its row of ref_names, if it has one. `with_cuts` also parts surnames that were run together.
 #}
-{% macro name_parts(with_cuts) %}
+{% macro name_parts(with_cuts, is_reused) %}
     {% set common = onomast.lookup('ref_common_surnames') %}
     {% set particles, joiners = onomast.rule('particles'), onomast.rule('joiners') %}
 
@@ -72,7 +72,7 @@
             listed.n_people
         from {{ onomast.lookup('ref_names') }} as listed
         right join pieces on listed.kind = pieces.kind and listed.name_key = nullif(pieces.piece, pieces.whole_key)
-        {{ onomast.computed_once() }}
+        {{ onomast.computed_once() if is_reused }}
     )
 {% endmacro %}
 

@@ -107,7 +107,7 @@
             {% endfor %}
         ),
 
-        {{ onomast.name_evidence('distinct_names', methods != ['full'], 'full' in methods) }},
+        {{ onomast.name_evidence('distinct_names', methods != ['full'], 'full' in methods, kinds | length > 1) }},
     {% endif %}
 
     {% set is_business %}(false{% for kind in kinds %} or {{ kind }}_names.is_business{% endfor %}){% endset %}

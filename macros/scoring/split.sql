@@ -29,9 +29,9 @@
 {#
     A query of the `rows` with known_<g>, which is <prefix><g> given race_label and is_hispanic, and
     form_<race>, which is Pr(race | Hispanic). `forms` is as int_forms__learned; a dataset that it
-    lacks follows the census. `rule` is SQL for the split rule.
+    lacks follows the census. `is_simple` is SQL for whether the split rule is `simple`.
 #}
-{% macro split_records(rows, prefix, forms, rule) %}
+{% macro split_records(rows, prefix, forms, is_simple) %}
     {% set ethnicity, races = onomast.pack().get('ethnicity'), onomast.races() %}
     {% set placed = onomast.with_census_races(rows) %}
     {% if not ethnicity %}
@@ -78,7 +78,7 @@
             case
                 when is_hispanic then 1
                 when not is_hispanic then 0
-                when race_label is null or {{ rule }} = 'simple' then {{ prefix ~ ethnicity }}
+                when race_label is null or {{ is_simple }} then {{ prefix ~ ethnicity }}
                 else {{ as_hispanic }} / ({{ as_hispanic }} + {{ rest }} * race_chance)
             end as known_{{ ethnicity }}
         {% endset %}

@@ -1,5 +1,7 @@
 {% set limits = onomast.thresholds() %}
-{% set z, text, min_cell = onomast.z(), dbt.type_string(), onomast.setting('min_cell') | float %}
+{% set z, text = onomast.z(), dbt.type_string() %}
+{% set wanted, least_share = limits.min_group_labels, limits.min_group_share %}
+{% set shown = [onomast.setting('min_cell') | float, wanted] | min %}
 
 with shares as (
     select
@@ -33,8 +35,7 @@ margins as (
 -- The checks count the labels of the whole study. The advice must not give away a small count of them.
 sizes as (
     select
-        {{ limits.min_group_labels }}
-        - case when sum(n_labelled) >= least({{ min_cell }}, {{ limits.min_group_labels }}) then sum(n_labelled) else 0 end as n_short,
+        {{ wanted }} - case when sum(n_labelled) >= {{ shown }} then sum(n_labelled) else 0 end as n_short,
         sum(n_expected) as n_expected,
         sum(n_expected * exp(least(coalesce(share_margin, 0), 5))) as n_most,
         sum(n_expected * exp(-least(coalesce(share_margin, 0), 5))) as n_least,
@@ -50,13 +51,13 @@ needs as (
         max(n_people) as n_people,
         max(n_people - n_labels) as n_unlabelled,
         max(n_labels) < {{ limits.min_labels }} or count(case
-            when n_short > 0 and n_expected > {{ limits.min_group_share }} * n_people then 1
+            when n_short > 0 and n_expected > {{ least_share }} * n_people then 1
         end) > 0 as is_short,
         100 * ceil(greatest(
             {{ limits.min_labels }} - max(n_labels),
             coalesce(max(case
-                when n_short > 0 and n_most > {{ limits.min_group_share }} * n_people
-                    then (n_short + 2.5 * sqrt(n_short) + 2) / greatest(n_least / n_people, {{ limits.min_group_share }})
+                when n_short > 0 and n_most > {{ least_share }} * n_people
+                    then (n_short + 2.5 * sqrt(n_short) + 2) / greatest(n_least / n_people, {{ least_share }})
             end), 0)
         ) / 100) as n_more
     from sizes
@@ -71,7 +72,8 @@ select
     case
         when not needs.is_short then ''
         when needs.n_more < needs.n_unlabelled
-            then ' To pass the checks, label ' || cast(cast(needs.n_more as bigint) as {{ text }})
+            then
+                ' To pass the checks, label ' || cast(cast(needs.n_more as bigint) as {{ text }})
                 || ' more records, drawn at random from the whole study.'
         else ' The study is too small for a sample of labels to be sure to pass the checks.'
     end as advice

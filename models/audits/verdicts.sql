@@ -18,7 +18,8 @@ bins as (
         sum(calibration.n * calibration.observed_share) as observed
     from {{ ref('int_labels__likened') }} as likeness
     inner join {{ ref('calibration') }} as calibration
-        on calibration.method = {{ onomast.literal(onomast.base_method()) }} and coalesce(likeness.voucher = calibration.dataset, true)
+        on coalesce(likeness.voucher = calibration.dataset, true)
+    where calibration.method = {{ onomast.literal(onomast.base_method()) }}
     group by likeness.dataset, likeness.voucher, likeness.distance, calibration.group_name, calibration.bin
 ),
 

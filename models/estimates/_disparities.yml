@@ -87,8 +87,8 @@ models:
         description: >
           For `surname_effect`, the part of what surnames show that they cause themselves. For
           `missing_by_group`, the factor on the odds that a member of the group lacks a label.
-      - {name: gap, data_type: *double, description: The gap to the reference group under that assumption.}
       - *is_suppressed
+      - {name: gap, data_type: *double, description: The gap to the reference group under that assumption.}
 
   - name: int_disparities__combined
     config: {meta: {columns_described_in: macros/combined}}

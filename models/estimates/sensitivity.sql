@@ -3,7 +3,8 @@
     {% do names.append([outcome.alias, outcome.name]) %}
 {% endfor %}
 {% set cases = [] %}
-{% for assumption, values in {'surname_effect': [0, 0.25, 0.5, 0.75, 1], 'missing_by_group': [0.5, 0.8, 1, 1.25, 2]}.items() %}
+{% set assumptions = {'surname_effect': [0, 0.25, 0.5, 0.75, 1], 'missing_by_group': [0.5, 0.8, 1, 1.25, 2]} %}
+{% for assumption, values in assumptions.items() %}
     {% for value in values %}{% do cases.append([assumption, value]) %}{% endfor %}
 {% endfor %}
 
@@ -70,6 +71,7 @@ select
     reference_group,
     assumption,
     value,
+    is_suppressed,
     gap + case
         when assumption = 'surname_effect'
             then
@@ -80,6 +82,5 @@ select
             + ln(value) * exchanged * (doubtful_mean - reference_estimate) / (reference_mass - ln(value) * exchanged),
             0
         )
-    end as gap,
-    is_suppressed
+    end as gap
 from varied

@@ -37,7 +37,11 @@ climbed_0 as (
         {{ onomast.number(1) }} as open_share
     from (
         select place_id from {{ places }}
-        where (select count(*) from counts where counts.place_id != 'nation:all') > 0
+        where
+            exists (
+                select 1 from counts
+                where counts.place_id <> 'nation:all'
+            )
         union all
         select 'nation:all' as place_id
     ) as wanted
@@ -55,7 +59,7 @@ climbed_0 as (
             wider.parent_id as wider_id,
             own.open_share * {{ borrowed }} / ({{ people }}) as open_share
         from climbed_{{ step }} as own
-        left join counts on own.wider_id = counts.place_id and counts.place_id != 'nation:all'
+        left join counts on own.wider_id = counts.place_id and counts.place_id <> 'nation:all'
         left join {{ places }} as wider on own.wider_id = wider.place_id
     ),
 {% endfor %}
@@ -64,8 +68,8 @@ climbed as (select * from climbed_{{ n_levels }})
 
 select
     {% for race in slugs %}
-        climbed.share_{{ race }}
-        + climbed.open_share * nation.n_{{ race }} / (nation.n_{{ slugs | join(' + nation.n_') }}) as census_{{ race }},
+        climbed.share_{{ race }} + climbed.open_share * nation.n_{{ race }}
+        / (nation.n_{{ slugs | join(' + nation.n_') }}) as census_{{ race }},
     {% endfor %}
     climbed.place_id
 from climbed

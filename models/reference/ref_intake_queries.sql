@@ -10,7 +10,7 @@
         record_id
         {% for g in onomast.groups() %}, known_{{ g }} as p_{{ g }}{% endfor %}
         {% for race in onomast.races() %}, {{ onomast.race_probability(race, 'known_') }} as p_race_{{ race }}{% endfor %}
-    from ({{ onomast.split_records('refined', 'p_', 'forms', "getvariable('split_rule')") }})
+    from ({{ onomast.split_records('refined', 'p_', 'forms', "getvariable('split_rule') = 'simple'") }})
     order by record_id
 {% endset %}
 {% set queries = [

@@ -1,4 +1,4 @@
-{# `question` is what a spelling answers: race, ethnicity or any. Where a pack has no ethnicity, every group is a race. #}
+{# `question` is what a spelling answers: race, ethnicity or any. Without an ethnicity, every group is a race. #}
 {% set pack = onomast.pack() %}
 {% set ethnicity = pack.get('ethnicity') %}
 {% set rows = [] %}
@@ -12,7 +12,9 @@
     {% endfor %}
 {% endfor %}
 {% for word in ['yes', 'y', 'true', 't', '1'] if ethnicity %}{% do rows.append([word, 'yes', none]) %}{% endfor %}
-{% for word in ['no', 'n', 'false', 'f', '0', 'nl', 'not', 'non'] if ethnicity %}{% do rows.append([word, 'no', none]) %}{% endfor %}
+{% for word in ['no', 'n', 'false', 'f', '0', 'nl', 'not', 'non'] if ethnicity %}
+    {% do rows.append([word, 'no', none]) %}
+{% endfor %}
 {% for word in pack.get('missing_labels', []) + [
     '', 'u', 'un', 'unk', 'unkn', 'unknown', 'not known', 'unknown race', 'unknown ethnicity', 'other/unknown',
     'unknown/other', 'other or unknown', 'unknown or other', 'unknown/not reported', 'unknown or not reported',
@@ -27,14 +29,23 @@
 {% endfor %}
 
 with words as (
-    select distinct {{ onomast.label_key('word') }} as label_key, kind, race_label
+    select distinct
+        {{ onomast.label_key('word') }} as label_key,
+        kind,
+        race_label
     from {{ onomast.text_rows(['word', 'kind', 'race_label'], rows) }} as listed
 ),
 
 origins as (
-    select label_key, true as is_hispanic from words where kind = 'hispanic'
+    select
+        label_key,
+        true as is_hispanic
+    from words
+    where kind = 'hispanic'
     union all
-    select negations.word || words.label_key as label_key, false as is_hispanic
+    select
+        negations.word || words.label_key as label_key,
+        false as is_hispanic
     from words
     cross join {{ onomast.text_rows(['word'], [['n'], ['non'], ['not'], ['notof']]) }} as negations
     where words.kind = 'hispanic'
@@ -42,10 +53,15 @@ origins as (
 
 -- Both answers in one cell, as in "White, not Hispanic". Single letters would join by chance.
 couples as (
-    select races.label_key as race_key, origins.label_key as origin_key, races.race_label, origins.is_hispanic
+    select
+        races.label_key as race_key,
+        origins.label_key as origin_key,
+        races.race_label,
+        origins.is_hispanic
     from words as races
     cross join origins
-    where races.kind = 'race' and length(races.label_key) > 3
+    where
+        races.kind = 'race' and length(races.label_key) > 3
         and (length(origins.label_key) > 3 or origins.label_key = 'nh')
 ),
 
@@ -63,11 +79,29 @@ spellings as (
     from words
     where kind <> 'hispanic'
     union all
-    select label_key, null as race_label, is_hispanic, 'any' as question, 3 as precedence from origins
+    select
+        label_key,
+        null as race_label,
+        is_hispanic,
+        'any' as question,
+        3 as precedence
+    from origins
     union all
-    select race_key || origin_key as label_key, race_label, is_hispanic, 'any' as question, 4 as precedence from couples
+    select
+        race_key || origin_key as label_key,
+        race_label,
+        is_hispanic,
+        'any' as question,
+        4 as precedence
+    from couples
     union all
-    select origin_key || race_key as label_key, race_label, is_hispanic, 'any' as question, 4 as precedence from couples
+    select
+        origin_key || race_key as label_key,
+        race_label,
+        is_hispanic,
+        'any' as question,
+        4 as precedence
+    from couples
 )
 
 select

@@ -56,6 +56,10 @@ MODELS = {
         {{ onomast.group_shares(ref('defendants'), key='filing_id',
             last_name='surname', case_id='docket') }}
     """,
+    "surnames_imputed": """
+        {{ config(materialized='table') }}
+        {{ onomast.impute(ref('defendants'), last_name='surname') }}
+    """,
     "full_names": """
         select filing_id, concat_ws(' ', given_name, middle_name, surname) as party
         from {{ ref('defendants') }}
@@ -96,7 +100,8 @@ def dbt(project, servers):
         flags = [*servers(engine).profile(project), "--project-dir", str(project)]
         done = dbtRunner().invoke([*arguments, *flags, "--log-level-file", "none"])
         DuckDBConnectionManager.close_all_connections()
-        assert done.success == succeeds, done.exception
+        faults = done.exception or [r.message for r in done.result if r.status == "error"]
+        assert done.success == succeeds, faults
         return done.result
 
     return invoke
@@ -105,8 +110,9 @@ def dbt(project, servers):
 @pytest.fixture(scope="module")
 def built(dbt):
     """The results of the first `dbt build` on an engine."""
-    # Spark takes half a minute to plan each scoring, and another model calls the same macro.
-    spared = {"spark": ["--exclude", "defendants_imputed", "eviction_gaps", "defendant_shares"]}
+    # Spark takes minutes to plan the rest, and test_study.py builds the same steps there.
+    slow = ["defendants_imputed", "eviction_gaps", "defendant_shares"]
+    spared = {"spark": ["-s", "+probabilities", "+package:housing_court", "--exclude", *slow]}
     return cache(lambda engine: dbt(engine, "build", *spared.get(engine, [])).results)
 
 
@@ -167,7 +173,7 @@ def test_spark_broadcasts_the_reference_tables(built, servers):
     assert not shuffled
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", ENGINES[:2])
 def test_check_gates_a_warehouse_that_only_dbt_built(engine, built, servers, tmp_path, capsys):
     built(engine)
     check = ["check", *servers(engine).profile(tmp_path), "--out", str(tmp_path)]

@@ -93,6 +93,12 @@ def test_no_name_is_in_the_folder_and_the_source_is_as_it_was(engine, studies, s
     assert largest_difference(servers(engine).sql("select * from raw.filings"), records) == 0
 
 
+def test_check_reads_a_study_in_spark(studies, servers, tmp_path):
+    studies("spark")
+    where = [*servers("spark").profile(tmp_path), "--schema", "study", "--out", str(tmp_path)]
+    assert main(["check", *where, "--min-group-labels", "1"]) == 0
+
+
 def test_check_audits_what_the_warehouse_holds_now(studies, servers, tmp_path):
     studies("postgres")
     server = servers("postgres")

@@ -78,4 +78,4 @@ def _whole_list(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     if not table[columns[0]].eq(ALL_OTHER_NAMES).any():
         raise ValueError(f"it is cut off before its last row, {ALL_OTHER_NAMES}")
     # Anything below that row, such as a total, is no name.
-    return table.loc[: table[columns[0]].eq(ALL_OTHER_NAMES).idxmax()]
+    return table.head(table[columns[0]].tolist().index(ALL_OTHER_NAMES) + 1)
