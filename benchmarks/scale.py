@@ -1,4 +1,4 @@
-"""Time and memory on one machine: python -m benchmarks.scale impute [ROWS] | run [ROWS] | combined [ROWS]
+"""Time and memory on one machine: python -m benchmarks.scale impute|run|combined [ROWS]
 
 `impute` is timed on ROWS (100 million) and on a tenth of them, and `run` on ROWS (10 million).
 `combined` times the estimator's models in plain dbt, on up to ROWS (100 million) scored records.
@@ -67,7 +67,7 @@ def combined(folder: Path, rows: str = "100000000") -> None:
     warehouse.sql(
         "create table once as from int_records__scored; drop table int_records__scored; select 1"
     )
-    command = [sys.executable, "-m", "dbt.cli.main", "run", *warehouse.flags(**options), "-s"]
+    command = [Path(sys.executable).with_name("dbt"), "run", *warehouse.flags(**options), "-s"]
     command += ["int_fit__*", "int_records__tilted", "int_disparities__combined"]
     environment = os.environ | {
         "ONOMAST_DATABASE": str(warehouse.database),

@@ -23,7 +23,7 @@
         'stratum_effect': 0.3,
         'stratum_shift': 1.0,
         'dataset_spread': 0.08,
-        'unlikeness': 40,
+        'unlikeness': 70,
         'fewest_records': 100,
         'fewest_labels': 10,
     }) }}

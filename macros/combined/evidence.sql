@@ -72,6 +72,8 @@
         where j <= {{ variables | length }}
     )
 
+    {% set names_noise = 'names_variance * (1 - names_noise / names_prior_noise) / (1 + n_independent / ' ~ priors.sharpest ~ ')' %}
+    {% set label_noise = 'label_leverage * unit_noise / power(label_unit, 2)' %}
     select
         dataset,
         stratum,
@@ -94,7 +96,7 @@
         lean,
         {% for g in groups %}correlation_{{ g }}, {% endfor %}
         coalesce(commonness, 1) as commonness,
-        names_covariance / floored_doubt as names_effect,
+        {{ onomast.beyond_chance('names_covariance / floored_doubt', names_noise) }} as names_effect,
         names_covariance_0 / floored_doubt as names_shift,
         names_variance + 1e-9 as names_variance,
         greatest(1 - names_noise / names_prior_noise, 0) as learned_part,
@@ -107,11 +109,20 @@
         + {{ priors.shift ** 2 }} * floored_doubt / (floored_doubt + told) as mix_variance,
         label_product_0 / label_unit as label_shift,
         label_leverage_0 * unit_noise / power(label_unit, 2) + partial_noise + 1e-9 as label_shift_noise,
-        (label_product - label_product_0 * lean) / label_unit as label_effect,
-        label_leverage * unit_noise / power(label_unit, 2) + partial_noise + 1e-9 as label_effect_noise,
-        -- Labelled records that differ in their probabilities are taken to differ as much again unseen.
+        {{ onomast.beyond_chance('(label_product - label_product_0 * lean) / label_unit', label_noise) }} as label_effect,
+        {{ label_noise }} + partial_noise + 1e-9 as label_effect_noise,
+        -- Labelled records that differ in their probabilities are taken to differ in proportion unseen.
         coalesce(greatest(
             power(label_share - other_share, 2) - (share * (1 - share) - doubt) / n_independent_labels / nullif(1 - least(labelled_part, 1), 0), 0
-        ) / power(greatest(share * (1 - share), 1e-6), 2), 0) as selection
+        ) / power(greatest(share * (1 - share) - doubt, 0.6 * share * (1 - share), 1e-6), 2), 0) as selection
     from scaled
 {% endmacro %}
+
+{# James and Stein's shrinkage of the `effect` of a column with many levels, whose `noise` would otherwise add up in the tilt. #}
+{% macro beyond_chance(effect, noise) -%}
+    {%- set of_column = 'over (partition by dataset, stratum, k, column_id)' -%}
+    {{ effect }} * case
+        when count(*) {{ of_column }} < 5 then 1
+        else greatest(1 - sum(case when scale > 0 then {{ noise }} end) {{ of_column }} / (sum(power({{ effect }}, 2)) {{ of_column }} + 1e-18), 0)
+    end
+{%- endmacro %}

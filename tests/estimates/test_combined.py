@@ -296,3 +296,9 @@ def test_sensitivity_and_verdicts_before_and_after_the_labels_that_are_advised(w
         assert gaps["missing_by_group", odds] == pytest.approx(
             rate.p_black - rate.p_white, abs=0.004
         )
+
+
+def test_a_control_of_many_idle_levels_leaves_the_gap_alone(warehouse, people):
+    records = people.assign(branch=(people.index % 40).map("b{}".format))
+    found = by_group(warehouse.ask("disparities", records, outcome="evicted", control="branch"))
+    np.testing.assert_allclose(found.estimate, rates(people, people.evicted == "Y"), atol=0.025)
