@@ -18,7 +18,7 @@ test-warehouses: .venv/.warehouses  ## Test on PostgreSQL and Spark; needs their
 	$(BIN)/pytest -n 2 --dist loadgroup tests/warehouses
 
 test-installs: .venv/.dev  ## Test a wheel, and an install from git
-	$(BIN)/pytest -n 2 tests/installs
+	$(BIN)/pytest tests/installs
 
 # The models read their inputs' columns as they compile, so sqlfluff needs them built.
 # One that only calls a macro is linted as compiled.

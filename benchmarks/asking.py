@@ -48,7 +48,10 @@ class Warehouse:
     def compiled(self, macro: str, **arguments: object) -> str:
         """The macro's SQL for the records that are loaded. It serves any with the same levels."""
         call = f"{{{{ onomast.{macro}('records', **{arguments!r}) }}}}"
-        return self.dbt("compile", "--inline", call).results[-1].node.compiled_code
+        # dbt hides a refusal that comes while it parses, so it parses a call that has none.
+        parsed = "{{ onomast.group_shares('records') }}"
+        model = "{% if execute %}" + call + "{% else %}" + parsed + "{% endif %}"
+        return self.dbt("compile", "--inline", model).results[-1].node.compiled_code
 
     def ask(self, macro: str, records: pd.DataFrame, **arguments: object) -> pd.DataFrame:
         self.load(records)

@@ -72,7 +72,10 @@ def main() -> None:
             largest=("miss", "max"),
         )
         .round(1)
+        .to_string()
     )
+    large = rows.loc["no labels"].query("figure == 'share' and true > 0.1")
+    print(f"Groups of over a tenth, with no labels: {large['verdict'].value_counts().to_dict()}")
 
 
 if __name__ == "__main__":

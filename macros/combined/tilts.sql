@@ -6,6 +6,9 @@
 #}
 {% macro fit_tilts() %}
     {% set groups, numbers = onomast.groups(), [0] + onomast.variable_numbers() %}
+    {% set frozen = onomast.frozen_variables() %}
+    {% set free = numbers | reject('in', frozen) | list %}
+    {% set is_free = 'in (' ~ free | join(', ') ~ ')' %}
     {% set penalty, n_steps = onomast.number(0.003), 7 %}
     {% set of_scope, of_variable = 'over (partition by dataset, stratum)', 'over (partition by dataset, stratum, j)' %}
     {% set of_kind = 'over (partition by dataset, stratum, kind)' %}
@@ -35,13 +38,27 @@
             solutions.dataset,
             solutions.stratum,
             solutions.i - 1 as j,
-            {% for j in numbers %}sum(case when goals.j = {{ j }} then solutions.entry else 0 end) as inverse_{{ j }}, {% endfor %}
-            {% for g in groups %}sum(solutions.entry * goals.goal_{{ g }}) as dual_goal_{{ g }}{{ ',' if not loop.last }}{% endfor %}
+            {% for j in free %}sum(case when goals.j = {{ j }} then solutions.entry else 0 end) as inverse_{{ j }}, {% endfor %}
+            {% for g in groups %}
+                sum(case when goals.j {{ is_free }} then solutions.entry * goals.goal_{{ g }} end) as dual_goal_{{ g }},
+                sum(solutions.entry * goals.goal_{{ g }} * goals.freedom_{{ g }}) as first_slope_{{ g }}{{ ',' if not loop.last }}
+            {% endfor %}
         from {{ onomast.step('int_fit__solutions') }} as solutions
         inner join goals on solutions.dataset = goals.dataset and solutions.stratum = goals.stratum and solutions.j = goals.j + 1
         where solutions.system = 'inverse'
         group by solutions.dataset, solutions.stratum, solutions.i
     ),
+
+    {% if frozen %}offsets as (
+        select
+            {% for g in groups %}
+                {% for j in frozen %}sum(case when j = {{ j }} then first_slope_{{ g }} else 0 end) as slope_{{ j }}_{{ g }}, {% endfor %}
+            {% endfor %}
+            dataset,
+            stratum
+        from inverses
+        group by dataset, stratum
+    ),{% endif %}
 
     terms as (
         select
@@ -52,18 +69,21 @@
             kinds.part,
             {% for g in groups %}
                 kinds.base_{{ g }}, goals.goal_{{ g }}, inverses.dual_goal_{{ g }}, goals.doubt_{{ g }}, goals.freedom_{{ g }},
+                {{ onomast.each('offsets.slope_#_' ~ g ~ ' * kinds.z_#', frozen) | join(' + ') or onomast.number(0) }} as shift_{{ g }},
             {% endfor %}
             {{ onomast.pick('inverses.j', onomast.each('kinds.z_#', numbers), 0) }} as z,
-            {{ onomast.each('inverses.inverse_# * kinds.z_#', numbers) | join(' + ') }} as dual
+            {{ onomast.each('inverses.inverse_# * kinds.z_#', free) | join(' + ') }} as dual
         from kinds
-        inner join inverses on kinds.dataset = inverses.dataset and kinds.stratum = inverses.stratum
+        {% if frozen %}inner join offsets on kinds.dataset = offsets.dataset and kinds.stratum = offsets.stratum{% endif %}
+        inner join inverses on kinds.dataset = inverses.dataset and kinds.stratum = inverses.stratum and inverses.j {{ is_free }}
         inner join goals on inverses.dataset = goals.dataset and inverses.stratum = goals.stratum and inverses.j = goals.j
     ),
 
     {% set start %}
         select
             {{ fixed | join(', ') }},
-            {% for name in ['shift', 'slope', 'heading', 'last'] %}
+            {% for g in groups %}shift_{{ g }}, {% endfor %}
+            {% for name in ['slope', 'heading', 'last'] %}
                 {% for g in groups %}{{ onomast.number(0) }} as {{ name }}_{{ g }}, {% endfor %}
             {% endfor %}
             {{ onomast.number(1) }} as last_size,
@@ -130,11 +150,24 @@
         centres.dataset,
         centres.stratum,
         centres.j,
-        {% for g in groups %}coalesce(fitted.slope_{{ g }}, 0) * centres.scale as slope_{{ g }}, {% endfor %}
+        {% for g in groups %}coalesce(fitted.slope_{{ g }}, inverses.first_slope_{{ g }}, 0) * centres.scale as slope_{{ g }}, {% endfor %}
         centres.centre
     from centres
+    left join inverses on centres.dataset = inverses.dataset and centres.stratum = inverses.stratum and centres.j = inverses.j
     left join fitted
         on centres.dataset = fitted.dataset and centres.stratum = fitted.stratum and centres.j = fitted.j and fitted.kind = 1
+{% endmacro %}
+
+{#
+    The variables that keep the slopes of one linear step, which needs no sample. With many levels,
+    fitting them too would take hundreds of kinds of record for each, or else bend the other slopes.
+#}
+{% macro frozen_variables() %}
+    {% set variables, frozen = onomast.variables(), [] %}
+    {% for variable in variables if variables | length > 30 %}
+        {% do frozen.append(loop.index) if variable.n_levels > 10 and variable.alias.startswith('control') %}
+    {% endfor %}
+    {{ return(frozen) }}
 {% endmacro %}
 
 {#
@@ -146,7 +179,7 @@
     {% set groups, numbers = onomast.groups(), onomast.variable_numbers() %}
     {% set bands = onomast.bands() %}
     {% set values = bands + onomast.each('z_#', numbers) %}
-    {% set most = [3000, 20000 // (numbers | length + 1)] | max %}
+    {% set most = [10000 if numbers | length < 3 else 5000, 200 * (numbers | length - onomast.frozen_variables() | length)] | max %}
     {% set of_scope = 'over (partition by dataset, stratum)' %}
 
     with kinds as (

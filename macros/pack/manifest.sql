@@ -11,8 +11,8 @@
         {{ return(empty) }}
     {% endif %}
 
-    {# The graph lasts for one invocation, so the manifest is read once. #}
-    {% if seed not in graph %}
+    {% set memory = onomast.run_memory() %}
+    {% if seed not in memory %}
         {% set query %}
             {% if folder %}
                 select content from read_text({{ onomast.file_literal(folder ~ '/pack.json') }})
@@ -37,9 +37,9 @@
                 {{ exceptions.raise_compiler_error('A slug may hold only a-z, 0-9 and _.') }}
             {% endif %}
         {% endfor %}
-        {% do graph.update({seed: dict(empty, **manifest)}) %}
+        {% do memory.update({seed: dict(empty, **manifest)}) %}
     {% endif %}
-    {{ return(graph[seed]) }}
+    {{ return(memory[seed]) }}
 {% endmacro %}
 
 {# The seed that holds a table. The packs that ship are variants of `us`, and share its seeds. #}

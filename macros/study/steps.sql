@@ -6,8 +6,11 @@
 {# The question that the calling model is asking, or none in a study. #}
 {% macro question() %}{{ return(model.get('onomast_question') if model is mapping else none) }}{% endmacro %}
 
-{# Where to keep what was found out about the records: the question, or the graph, which lasts for one invocation. #}
-{% macro study_memory() %}{{ return(onomast.question() or (graph if execute else {})) }}{% endmacro %}
+{# A dictionary that lasts for one invocation. The graph may outlast it, where a program keeps dbt's manifest. #}
+{% macro run_memory() %}{{ return(graph.setdefault('onomast_' ~ invocation_id, {}) if execute else {}) }}{% endmacro %}
+
+{# Where to keep what was found out about the records. #}
+{% macro study_memory() %}{{ return(onomast.question() or onomast.run_memory()) }}{% endmacro %}
 
 {# The relation of an earlier step. `alone` asks for one that a query of its own can read. #}
 {% macro step(name, alone=false) %}

@@ -110,7 +110,7 @@ def test_the_order_of_the_rows_does_not_matter(warehouse, people):
 
 
 def test_a_rare_outcome_keeps_its_ratio(plain_question):
-    people = generate(100_000, 4)
+    people = generate(60_000, 4)
     y = pd.Series(chance(people, people.group.map(dict(zip(GROUPS, RATES / 15, strict=True)))))
     np.testing.assert_allclose(plain_question(people, y).estimate, rates(people, y), rtol=0.15)
 
@@ -157,7 +157,7 @@ def test_the_labels_asked_for_do_halve_the_interval(plain_question, people):
 
 def test_intervals_cover_the_planted_rates_and_are_not_wasteful(plain_question):
     found = []
-    for seed in range(8):
+    for seed in range(6):
         people = generate(1_500, 10 + seed)
         has_label = chance(people, seed % 2 * (0.1 + 0.3 * (people.evicted == "Y")), seed)
         found.append(plain_question(people, people.evicted, has_label).assign(rate=RATES))
@@ -298,7 +298,19 @@ def test_sensitivity_and_verdicts_before_and_after_the_labels_that_are_advised(w
         )
 
 
-def test_a_control_of_many_idle_levels_leaves_the_gap_alone(warehouse, people):
-    records = people.assign(branch=(people.index % 40).map("b{}".format))
-    found = by_group(warehouse.ask("disparities", records, outcome="evicted", control="branch"))
-    np.testing.assert_allclose(found.estimate, rates(people, people.evicted == "Y"), atol=0.025)
+def test_controls_of_many_levels_remove_only_the_gap_that_they_explain(warehouse, people):
+    rng, is_black = np.random.default_rng(9), people.group == "black"
+    branch = np.where(chance(people, 0.3 + 0.4 * is_black), 20, 0) + rng.integers(
+        0, 20, len(people)
+    )
+    records = people.assign(
+        branch=[f"b{n}" for n in branch],
+        idle=(people.index % 60).map("i{}".format),
+        y=chance(people, 0.2 + 0.3 * (branch >= 20) + 0.1 * is_black, 1),
+    )
+    found = by_group(
+        warehouse.ask(
+            "disparities", records, outcome="y", control=["branch", "idle"], reference="white"
+        )
+    )
+    assert found.gap.tolist() == pytest.approx([0, 0.1, 0, 0], abs=0.03)

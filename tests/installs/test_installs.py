@@ -9,7 +9,6 @@ import sys
 import venv
 
 import pandas as pd
-import pytest
 
 from tests.repository import ROOT, git_url
 
@@ -24,18 +23,23 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-def git(folder):
-    return f"git+{git_url(folder)}"
+def contents(package):
+    files = (path for path in package.rglob("*") if path.is_file())
+    return {path.relative_to(package): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("source", [wheel, git])
-def test_an_install_imputes_and_runs_a_study(source, tmp_path, monkeypatch):
+def test_an_install_imputes_and_runs_a_study(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     environment, home = tmp_path / "environment", tmp_path / "home"
     venv.create(environment)
     pip = [sys.executable, "-m", "pip", "--python", environment / "bin/python"]
-    subprocess.run([*pip, "install", "-q", "--no-compile", source(tmp_path / "source")], check=True)
+    install = [*pip, "install", "-q", "--no-compile"]
+    subprocess.run([*install, wheel(tmp_path / "wheel")], check=True)
     (package,) = environment.glob("lib/*/site-packages/onomast")
+    # An install from git has the very same files, so what follows holds for both.
+    from_git = ["--no-deps", "--target", tmp_path / "from_git", f"git+{git_url(tmp_path / 'git')}"]
+    subprocess.run([*install, *from_git], check=True)
+    assert contents(tmp_path / "from_git/onomast") == contents(package)
     subprocess.run(["chmod", "-R", "a-w", package], check=True)
     assert subprocess.run([*ISOLATED, "test", "!", "-w", package]).returncode == 0
     home.mkdir()
@@ -55,7 +59,5 @@ def test_an_install_imputes_and_runs_a_study(source, tmp_path, monkeypatch):
     (home / "profiles.yml").write_text("mine: {target: t, outputs: {t: {type: postgres}}}")
     warehouse = ["--profile", "mine", "--relation", "raw.people"]
     assert "dbt-postgres is not installed" in onomast("run", *warehouse, "--out", "no", status=1)
-    if source is git:  # pip makes the same wheel of it
-        return
     onomast("demo", "--out", "study")
     assert (home / "study/report.html").is_file()

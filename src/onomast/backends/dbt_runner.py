@@ -71,6 +71,5 @@ def invoke(
             "[postgres] or [spark]."
         )
     # A model that refuses its input starts its message so; dbt wraps it in a stack trace.
-    cause = done.exception and done.exception.__cause__
-    refusal = re.search(r"(?:\bonomast|OnomastError): (.+)", f"{output}\n{cause}")
+    refusal = re.search(r"(?:\bonomast|OnomastError): (.+)", output)
     raise OnomastError(refusal[1] if refusal else f"dbt stopped:\n{output.strip()[-2000:]}")
