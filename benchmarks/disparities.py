@@ -133,7 +133,7 @@ def summary(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         }
     )
     tasks = measures.groupby([rows[key] for key in dict.fromkeys([*keys, "set", "outcome"])]).mean()
-    return (100 * tasks.groupby(keys).mean()).round(1)
+    return (100 * tasks.groupby(keys).mean()).astype(float).round(1)
 
 
 def main() -> None:

@@ -314,3 +314,15 @@ def test_controls_of_many_levels_remove_only_the_gap_that_they_explain(warehouse
         )
     )
     assert found.gap.tolist() == pytest.approx([0, 0.1, 0, 0], abs=0.03)
+
+
+def test_a_feature_narrows_the_recommended_gap(warehouse, people, tmp_path):
+    tells = np.where(chance(people, 0.9, 2), people.group, "none")
+    records = people.assign(club=pd.Series(tells).str[::-1], label=people.group[:2_000])[:8_000]
+    records = records[["zip", "evicted", "club", "label"]]
+    study = onomast.run(records, tmp_path, outcomes=["evicted"], features=["club"], **LABELLED)
+    found = by_group(study.table("disparities").query("is_recommended"))
+    without = by_group(warehouse.ask("disparities", records, outcome="evicted", **LABELLED))
+    assert (found.standard_error < 0.85 * without.standard_error).all()
+    truth = rates(people[:8_000], people.evicted[:8_000] == "Y")
+    np.testing.assert_allclose(found.estimate, truth, atol=0.01)
