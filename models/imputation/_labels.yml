@@ -16,6 +16,8 @@ models:
       - &race_label {name: race_label, description: The slug of the recorded race; null if none is.}
       - &is_hispanic {name: is_hispanic, description: The recorded ethnicity; null if none is.}
       - &group_label {name: group_label, description: The slug of the group; null unless the answers settle it.}
+      - {name: reveals_any, description: Whether any answer of the dataset settles a group.}
+      - {name: reveals_others, description: Whether any settles a group other than Hispanic.}
       - &is_training {name: is_training, description: "Whether the answers, whole or partial, may speak for other records."}
       - &has_label
         name: has_label

@@ -5,7 +5,8 @@
     {% do columns.update({kind: onomast.study_columns(kind)}) %}
 {% endfor %}
 {% set settings = dict(
-    onomast.study_settings(), manifest=onomast.pack(), groups=onomast.groups(), columns=columns
+    onomast.study_settings(), manifest=onomast.pack(), groups=onomast.groups(), columns=columns,
+    base_method=onomast.base_method()
 ) %}
 
 select {{ onomast.literal(tojson(settings)) }} as settings

@@ -41,7 +41,7 @@ models:
       - name: method
         data_type: string
         description: >
-          What completed_records rests on: the method asked for, or else `full`, unless 30 or more
+          What weighting and the report's charts rest on: the method asked for, or else `full`, unless 30 or more
           of the dataset's own labels show that another is better.
 
   - name: calibration

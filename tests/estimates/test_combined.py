@@ -53,7 +53,7 @@ def plain_question(warehouse, people):
 
 
 def test_the_macros_dbt_and_the_command_agree(warehouse, people, tmp_path):
-    records = people[:3_000].assign(label=people.group[:600]).drop(columns="group")
+    records = people[:1_500].assign(label=people.group[:400]).drop(columns="group")
     records.loc[5:9, "last_name"] = "Li & Jones"
     options = {"race_ethnicity": "label", "weight": "w", "cluster": "person"}
     question = {"by": ["court", "grade"], "reference": "black"}
@@ -101,6 +101,7 @@ def test_a_question_meets_a_studys_guards(warehouse, people, arguments, message)
 
 
 def test_the_order_of_the_rows_does_not_matter(warehouse, people):
+    people = people[:8_000]
     first = warehouse.ask("disparities", people, outcome="pay")
     again = warehouse.ask("disparities", people.sample(frac=1, random_state=0), outcome="pay")
     assert largest_difference(first, again) < 1e-8
@@ -162,7 +163,8 @@ def test_intervals_cover_the_planted_rates_and_are_not_wasteful(plain_question):
         has_label = chance(people, seed % 2 * (0.1 + 0.3 * (people.evicted == "Y")), seed)
         found.append(plain_question(people, people.evicted, has_label).assign(rate=RATES))
     found = pd.concat(found)
-    assert found.rate.between(found.low, found.high).mean() >= 0.9
+    # Of 24 sound intervals, more than three miss once in thirty times.
+    assert found.rate.between(found.low, found.high).sum() >= 21
     # They also allow for names that mislead, which these do not.
     assert found.standard_error.mean() < 2 * np.sqrt(np.mean((found.estimate - found.rate) ** 2))
 

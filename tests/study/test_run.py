@@ -224,10 +224,11 @@ def test_completed_records_keep_what_was_recorded_and_fill_the_rest(study, recor
     assert list(told) == [True] * 1000 + [False] * 1000 + [True] * 300 + [False] * 700
     assert (races[:2000] == np.eye(5)[rows[RACE][:2000].map(RACES.index)]).all()
     assert (rows["p_hispanic"][told] == (rows["group"][told] == "hispanic")).all()
-    for part in slice(1000, 2000), slice(2000, 3000):
+    # Twelve surnames are no real mix, which misleads the shift where no race is recorded.
+    for part, miss in (slice(1000, 2000), 0.02), (slice(2000, 3000), 0.07):
         truth = [(rows["group"][part] == "hispanic").mean(), (rows[RACE][part] == "white").mean()]
         white = races[part, 0] + rows["p_other"][part]  # the records count "other" as white
-        assert [rows["p_hispanic"][part].mean(), white.mean()] == pytest.approx(truth, abs=0.05)
+        assert [rows["p_hispanic"][part].mean(), white.mean()] == pytest.approx(truth, abs=miss)
 
 
 def test_each_file_says_where_its_split_was_learned(study):

@@ -112,7 +112,7 @@ def built(dbt):
     """The results of the first `dbt build` on an engine."""
     # Spark takes minutes to plan the rest, and test_study.py builds the same steps there.
     slow = ["defendants_imputed", "full_names_imputed", "eviction_gaps", "defendant_shares"]
-    spared = {"spark": ["-s", "+probabilities", "+package:housing_court", "--exclude", *slow]}
+    spared = {"spark": ["-s", "+int_records__scored", "+package:housing_court", "--exclude", *slow]}
     return cache(lambda engine: dbt(engine, "build", *spared.get(engine, [])).results)
 
 
@@ -124,7 +124,8 @@ def test_every_sql_mart_equals_duckdbs(engine, built, servers):
         for node in (result.node for result in built(engine))
         if node.resource_type == "model" and not PRIVATE.match(node.name)
     ]
-    assert {"analytics_onomast.probabilities", "analytics.surnames_imputed"} < set(marts)
+    assert "analytics.surnames_imputed" in marts
+    assert "analytics_onomast.disparities" in marts or engine == "spark"
     faults = {}
     for mart in marts:
         query = f"select * from {mart}" + " where setting <> 'engine'" * mart.endswith("provenance")

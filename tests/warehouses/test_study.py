@@ -31,25 +31,21 @@ RECORD_LEVEL = {"probabilities", "completed_records"}
 
 
 @pytest.fixture(scope="module")
-def packs(records, tmp_path_factory):
+def pack(records, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pack")
     save_pack(us_cut(records), folder)
-    return {"duckdb": "us", "postgres": "us", "spark": str(folder)}
+    return str(folder)
 
 
 @pytest.fixture(scope="module")
-def file_studies(records_file, tmp_path_factory):
-    @cache
-    def study(pack):
-        out = tmp_path_factory.mktemp("expected")
-        assert main(["run", str(records_file), "--out", str(out), "--pack", pack, *OPTIONS]) == 0
-        return Study(out)
-
-    return study
+def expected(records_file, pack, tmp_path_factory):
+    out = tmp_path_factory.mktemp("expected")
+    assert main(["run", str(records_file), "--out", str(out), "--pack", pack, *OPTIONS]) == 0
+    return Study(out)
 
 
 @pytest.fixture(scope="module")
-def studies(servers, packs, tmp_path_factory):
+def studies(servers, pack, tmp_path_factory):
     @cache
     def study(engine):
         folder = tmp_path_factory.mktemp(engine)
@@ -60,18 +56,15 @@ def studies(servers, packs, tmp_path_factory):
             "--out",
             str(folder / "out"),
         ]
-        assert (
-            main(["run", "--relation", "raw.filings", *where, "--pack", packs[engine], *OPTIONS])
-            == 0
-        )
+        assert main(["run", "--relation", "raw.filings", *where, "--pack", pack, *OPTIONS]) == 0
         return Study(folder / "out")
 
     return study
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_the_study_equals_that_of_a_file(engine, studies, servers, file_studies, packs):
-    study, expected, faults = studies(engine), file_studies(packs[engine]), {}
+def test_the_study_equals_that_of_a_file(engine, studies, servers, expected):
+    study, faults = studies(engine), {}
     assert set(study.tables()) == set(expected.tables()) - RECORD_LEVEL
     for name in set(expected.tables()) - {"provenance", "study_settings"}:
         copies = [servers(engine).sql(f"select * from study.{name}")]
